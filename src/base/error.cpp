@@ -36,6 +36,7 @@ std::string_view sqlstate(ErrorKind kind) {
     case CardinalityViolation: return "21000";
     case BadCopyData:          return "22P04";
     case ActiveTransaction:    return "25001";
+    case NoTransaction:        return "25P01";
     case AbortedTransaction:   return "25P02";
     case ReadOnly:             return "25006";
     case LostRace:

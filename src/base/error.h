@@ -43,6 +43,7 @@ enum class ErrorKind : std::uint8_t {
 
   // The transaction
   ActiveTransaction,   // not allowed inside a transaction block
+  NoTransaction,       // allowed only inside one
   AbortedTransaction,  // anything after an error in one
   ReadOnly,
   LostRace,       // the catalog moved on first, and nothing was committed: rebase and try again

@@ -1,7 +1,7 @@
 CREATE TABLE t $PROPERTIES AS SELECT range::int AS id FROM range(5000);
 
 DECLARE c CURSOR FOR SELECT 1;
---> error 55000: transaction
+--> error 25P01: transaction
 BEGIN;
 DECLARE c CURSOR FOR SELECT id FROM t ORDER BY id;
 --> tag: DECLARE CURSOR

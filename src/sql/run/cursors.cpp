@@ -5,7 +5,7 @@ namespace frazil::sql {
 Outcome run(Context& context, const DeclareCursor& declare, Parameters parameters) {
   const bool in_transaction = context.transactions.is_open();
   if (!in_transaction && !declare.with_hold) {
-    throw Error(ErrorKind::WrongState, "DECLARE CURSOR may only be used in transaction blocks", "Run BEGIN first.");
+    throw Error(ErrorKind::NoTransaction, "DECLARE CURSOR may only be used in transaction blocks", "Run BEGIN first.");
   }
   OpenCursors& cursors = context.transactions.cursors();
   cursors.check_name_is_free(declare.name);
