@@ -38,6 +38,7 @@ Push:    curl {3}--data-binary @events.ndjson {0}/streams/public.events
          after CREATE STREAMING TABLE events JSON SCHEMA '{{"type": "object", ...}}'
 Metrics: curl {3}{0}/metrics
 Health:  curl {0}/health
+Console: {0}/
 )",
                      http, python.empty() ? "" : ", **{" + python + "}", spark,
                      has_users ? "--oauth2-bearer TOKEN " : "",

@@ -122,7 +122,8 @@ Request head_of(const httplib::Request& request, const Route& route) {
   return {.segments = match_path(route, path_of(request)).value_or(Request::Fields{}),
           .query = {request.params.begin(), request.params.end()},
           .headers = headers_of(request),
-          .peer = request.remote_addr};
+          .peer = request.remote_addr,
+          .peer_has_left = request.is_connection_closed};
 }
 
 Reply answer_with_body(const Route& route, const httplib::Request& request, const httplib::ContentReader& read,

@@ -17,6 +17,8 @@ HttpStatus status_of(ErrorKind kind) {
   switch (kind) {
     case Syntax: case InvalidArgument: case InvalidEncoding: case Protocol:
       return HttpStatus::BadRequest;
+    case InvalidPassword:
+      return HttpStatus::Unauthorized;
     case InvalidValue:
       return HttpStatus::UnprocessableContent;
     case UndefinedSchema: case UndefinedTable:
@@ -54,7 +56,8 @@ std::string_view usual_type(HttpStatus status) {
   // clang-format on
 }
 
-// A message may repeat a part of the request, which can be any bytes.
+}  // namespace
+
 std::string as_utf8(std::string_view bytes) {
   std::string text;
   for (std::size_t valid = valid_utf8_size(bytes); valid < bytes.size(); valid = valid_utf8_size(bytes)) {
@@ -64,7 +67,10 @@ std::string as_utf8(std::string_view bytes) {
   return text.append(bytes);
 }
 
-}  // namespace
+std::string field_value(const Request::Fields& fields, std::string_view name) {
+  const auto found = fields.find(name);
+  return found == fields.end() ? "" : found->second;
+}
 
 std::string Request::segment(const std::string& name) const { return storage::percent_decoded(segments.at(name)); }
 

@@ -39,10 +39,15 @@ struct Request {
   Fields headers;    // by their names in lower case
   std::string body;  // whole, and inflated
   std::string peer;  // the client's address
+  // Whether the client has closed its connection. Any thread may ask, until the handler returns.
+  std::function<bool()> peer_has_left;
 
   // One of `segments`, decoded.
   std::string segment(const std::string& name) const;
 };
+
+// Empty if there is none.
+std::string field_value(const Request::Fields& fields, std::string_view name);
 
 struct Reply {
   HttpStatus status = HttpStatus::Ok;
@@ -62,6 +67,9 @@ struct Route {
 
 // The segments that stand for the names in the route's path, if `path`, as it was sent, is one of its paths.
 std::optional<Request::Fields> match_path(const Route& route, std::string_view path);
+
+// With U+FFFD for what is not UTF-8. A message may repeat a part of the request, which can be any bytes.
+std::string as_utf8(std::string_view bytes);
 
 // {"error": {"code": 404, "type": "…", "message": "…", "hint": "…"}}, the shape of the REST catalog's errors. Its
 // clients know a type by the name of Iceberg's Java exception, and the default is the usual one for the status.

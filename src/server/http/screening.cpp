@@ -8,11 +8,6 @@
 namespace frazil::server {
 namespace {
 
-std::string header_value(const Request::Fields& headers, std::string_view name) {
-  const auto found = headers.find(name);
-  return found == headers.end() ? "" : found->second;
-}
-
 // The port is not compared, since a tunnel changes it.
 std::string host_in(const std::string& authority) {
   const std::size_t colon = authority.find_last_not_of("0123456789");
@@ -36,10 +31,10 @@ Reply unauthorized(const Error& error) {
 }  // namespace
 
 bool is_foreign(const Request::Fields& headers, const Gate& gate) {
-  const std::string authority = to_lower(header_value(headers, "host"));
+  const std::string authority = to_lower(field_value(headers, "host"));
   if (!is_own_host(host_in(authority), gate)) return true;
   const std::string own_origin = (gate.tls ? "https://" : "http://") + authority;
-  return headers.contains("origin") && to_lower(header_value(headers, "origin")) != own_origin;
+  return headers.contains("origin") && to_lower(field_value(headers, "origin")) != own_origin;
 }
 
 std::optional<Reply> refuse_caller(const Request::Fields& headers, const Route& route, const Gate& gate) {
@@ -58,8 +53,13 @@ std::optional<Reply> refuse_caller(const Request::Fields& headers, const Route& 
   }
 }
 
+sql::Identity caller_of(const Request::Fields& headers, const Gate& gate) {
+  if (!gate.logins.are_required()) return {"admin", sql::Role::Admin};
+  return gate.logins.by_token(authorization(headers, "bearer").value_or(""));
+}
+
 std::optional<std::string> authorization(const Request::Fields& headers, std::string_view scheme) {
-  const std::string value = header_value(headers, "authorization");
+  const std::string value = field_value(headers, "authorization");
   const std::size_t space = value.find(' ');
   const std::size_t start = value.find_first_not_of(' ', space);
   if (start == std::string::npos || !equals_ignoring_case(value.substr(0, space), scheme)) return std::nullopt;

@@ -15,6 +15,9 @@ bool is_foreign(const Request::Fields& headers, const Gate& gate);
 // 401 without a valid bearer token, and 403 if its user's role is too low.
 std::optional<Reply> refuse_caller(const Request::Fields& headers, const Route& route, const Gate& gate);
 
+// Who sent a request that was not refused. Throws InvalidPassword if its token has expired since.
+sql::Identity caller_of(const Request::Fields& headers, const Gate& gate);
+
 // What follows this scheme, such as "bearer", in the Authorization header.
 std::optional<std::string> authorization(const Request::Fields& headers, std::string_view scheme);
 
