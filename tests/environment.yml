@@ -6,6 +6,7 @@ dependencies:
   - pytest=9
   - pytest-xdist=3
   - fastavro=1
+  - fish=4
   - postgresql
   - psycopg=3
   - pyarrow
@@ -14,3 +15,4 @@ dependencies:
   - pytz
   - seaweedfs=4.18
   - sqlalchemy=2
+  - zsh=5

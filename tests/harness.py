@@ -60,12 +60,17 @@ class Lake:
     def environment(self):
         return ENVIRONMENT | self.variables
 
+    @property
+    def launch(self):
+        """How its processes are started."""
+        return {"env": self.environment}
+
     def command(self, verb, *arguments):
         return [BINARY, verb, "--warehouse", str(self.path), *self.options, *map(str, arguments)]
 
     def run(self, verb, *arguments, stdin=""):
         command = self.command(verb, *arguments)
-        return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=600, env=self.environment)
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=600, **self.launch)
 
     def sql(self, script, *arguments):
         """The rows of all statements of a script that must succeed."""

@@ -18,7 +18,7 @@ class Server:
             config.write_text("".join(f"access.{k} = {json.dumps(list(map(str, v)))}\n" for k, v in access.items()))
             arguments += ("--config", config)
         command = lake.command("serve", "--port", 0, "--http-port", 0, *arguments)
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=lake.environment)
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **lake.launch)
         self.banner = ""
         for line in self.process.stdout:
             self.banner += line
