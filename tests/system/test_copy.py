@@ -52,6 +52,15 @@ SAVED = {
     "closing delimiters": ("a.csv", CLEAN.replace("\n", ",\n"), ""),
     "names in any form": ("a.csv", ' DAY ,"Price",name,Id\n2024-01-02, 1.5,Zoë,1.0\n"","",,2\n', ""),
     "title": ("a.csv", "Orders\n\n" + CLEAN.replace(",", ";"), "IGNOREHEADER 2"),
+    "delimiter named by Excel": ("a.csv", "sep=^\n" + CLEAN.replace(",", "^"), ""),
+    "empty rows": ("a.csv", ",,,\n" + CLEAN + ',,,\n"","","",""\n', "IGNOREBLANKLINES"),
+    "padded quotes": ("a.csv", CLEAN.replace("Zoë", ' "Zoë" '), ""),
+    "month names": ("a.csv", CLEAN.replace("2024-01-02", "2 January 2024"), "DATEFORMAT 'auto'"),
+    "json with other keys": (
+        "a.json",
+        '{"id":1,"name":"Zoë","day":"2024-01-02","price":1.5}{"id":2,"note":0}',
+        "JSON 'auto'",
+    ),
     "other names": ("a.csv", "a,b,c,d,e\n1,Zoë,1.5,2024-01-02,7\n2,,,,7\n", "HEADER"),
     "no header": ("a.txt", "1|Zoë|1.5|2024-01-02|7|\n2|NA|NA|NA|7|\n", "DELIMITER '|' NULL 'NA'"),
     "date format": ("a.csv", CLEAN.replace("2024-01-02", "02/01/2024"), "DATEFORMAT 'DD/MM/YYYY'"),
@@ -67,10 +76,14 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("name, content, options", SAVED.values(), ids=SAVED.keys())
-def test_files_as_people_save_them_give_the_same_rows(loader, name, content, options):
-    loader.put(name, content)
-    assert loader.load(name, options) == ROWS
+def test_files_as_people_save_them_give_the_same_rows(loader):
+    script = ""
+    for number, (name, content, options) in enumerate(SAVED.values()):
+        loader.put(f"{number}{name}", content)
+        script += f"""BEGIN; COPY t FROM '{loader.folder}/{number}{name}' {options};
+            SELECT * FROM t ORDER BY id; ROLLBACK;"""
+    rows = loader.lake.sql(script)
+    assert dict(zip(SAVED, zip(rows[::2], rows[1::2], strict=True), strict=True)) == dict.fromkeys(SAVED, tuple(ROWS))
 
 
 BAD = {
@@ -85,7 +98,11 @@ BAD = {
     "too few": ("a.csv", "id,name\n1\n", ['line 2, column "name"', "expected 2 values, found 1"]),
     "too many": ("a.csv", "id,name\n1,a,b\n", ["line 2", "found 3"]),
     "other delimiter": ("a.csv", "1;a;1;;7\n", ["line 1", "DELIMITER ';'"]),
-    "title": ("a.csv", "Orders\n" + CLEAN, ["line 1", "IGNOREHEADER"]),
+    "title": ("a.csv", "Orders\n" + CLEAN, ["line 1", "IGNOREHEADER 2"]),
+    "padded title": ("a.csv", "Orders;;;\r\n;;;\r\n" + CLEAN.replace(",", ";"), ["line 1", "IGNOREHEADER 3"]),
+    "misspelled header": ("a.csv", CLEAN.replace("price", "prize"), ["line 1", "header", '"prize"']),
+    "joined files": ("a.csv", CLEAN + CLEAN, ["line 4", "header appears again"]),
+    "empty row": ("a.csv", "name,price\nx,1\n,\n", ["line 3", "IGNOREBLANKLINES"]),
     "open quote": ("a.csv", 'id,name\n1,"a\n2,b\n', ["line 2", "never closed"]),
     "text after a quote": ("a.csv", 'id,name\n1,"a"b\n', ['line 2, column "name"']),
     "unknown column": ("a.csv", "id,name,price,day,tier,note\n", ["line 1", '"note"']),
@@ -107,6 +124,42 @@ def test_a_bad_row_fails_the_load_with_its_place(loader, name, content, parts):
     loader.put(name, content)
     message = loader.error(name)
     assert [part for part in parts if part not in message] == [], message
+
+
+def test_a_value_is_read_as_it_is_meant_or_refused(server, tmp_path):
+    cases = [
+        ("time", "1:02:03 PM", "", "13:02:03"),
+        ("time", "12:02 am", "", "00:02:00"),
+        ("time", "10:00:00 sharp", "", None),
+        ("timestamp", "2024-01-02 1:02:03 PM", "", "2024-01-02 13:02:03"),
+        ("timestamptz", "2024-07-02 10:00:00 BST", "", "2024-07-02 09:00:00+00"),
+        ("timestamptz", "2024-07-02 10:00:00 -0800", "", "2024-07-02 18:00:00+00"),
+        ("timestamptz", "2024-07-02 10:00:00 Europe/Paris", "", "2024-07-02 08:00:00+00"),
+        ("timestamptz", "2024-07-02 10:00:00 XYZ", "", None),
+        ("timestamp", "2024-01-02T10:00:00.000Z", """TIMEFORMAT 'YYYY-MM-DD"T"HH:MI:SS.SSSZ'""", "2024-01-02 10:00:00"),
+        ("date", "02/01/24", "DATEFORMAT 'DD/MM/YYYY'", None),
+        ("date", "02/01/24", "DATEFORMAT 'DD/MM/YY'", "2024-01-02"),
+        ("date", "02/01/2024", "DATEFORMAT 'auto'", None),
+        ("date", "17/12/2024", "DATEFORMAT 'auto'", None),
+        ("date", "45293", "DATEFORMAT 'auto'", None),
+        ("date", "30 Feb 2024", "DATEFORMAT 'auto'", None),
+        ("real", "1e40", "", None),
+        ("float", '"1,5"', "", None),
+        ("decimal(8,2)", "1 234.50", "", None),
+        ("decimal(8,2)", "(12.50)", "", None),
+        ("decimal(8,2)", "12%", "", None),
+        ("bigint", "1.23457E+11", "", None),
+    ]
+    with server.connect() as connection:
+        for number, (kind, text, options, expected) in enumerate(cases):
+            connection.execute(f"CREATE TEMP TABLE t{number} (v {kind})")
+            try:
+                with connection.cursor().copy(f"COPY t{number} FROM STDIN CSV {options}") as copy:
+                    copy.write(text)
+            except psycopg.DataError as error:
+                assert expected is None and 'line 1, column "v"' in str(error), text
+            else:
+                assert connection.execute(f"SELECT v::varchar FROM t{number}").fetchall() == [(expected,)], text
 
 
 def test_each_file_of_a_glob_has_its_own_header(loader):

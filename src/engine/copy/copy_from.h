@@ -37,22 +37,26 @@ struct CopyOptions {
   std::optional<std::string> quote;
   std::optional<std::string> escape;
   std::optional<std::string> null_text;
-  // As Redshift spells them, such as 'DD/MM/YYYY HH24:MI:SS', or with strptime's %-codes. A timestamp's may be
-  // 'epochsecs' or 'epochmillisecs'.
+  // As Redshift spells them, such as 'DD/MM/YYYY HH24:MI:SS', or with strptime's %-codes. Either may be 'auto', and a
+  // timestamp's 'epochsecs' or 'epochmillisecs'.
   std::optional<std::string> date_format;
   std::optional<std::string> timestamp_format;
   std::optional<std::string> encoding;  // such as 'UTF8', 'LATIN1' or 'UTF16'
   std::optional<CopyCompression> compression;
 
   // The rest are Redshift's.
-  bool as_in_redshift = false;  // its defaults apply: the statement has a role, a prefix or a manifest
-  bool backslashes = false;     // ESCAPE
-  bool quoted = false;          // ADDQUOTES or REMOVEQUOTES
+  bool has_role = false;        // so it was written for Redshift, whose rules for values apply
+  bool as_in_redshift = false;  // its default format applies: the statement has a role, a prefix or a manifest
+  bool json_auto = false;
+  bool backslashes = false;  // ESCAPE
+  bool quoted = false;       // ADDQUOTES or REMOVEQUOTES
   bool manifest = false;
   bool empty_as_null = false;
   bool blanks_as_null = false;
   bool trim_blanks = false;
   bool fill_record = false;
+  bool ignore_blank_lines = false;
+  bool round_decimals = false;
   std::optional<UnloadLayout> layout;  // makes an export an UNLOAD
 };
 

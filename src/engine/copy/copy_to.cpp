@@ -51,6 +51,7 @@ std::string with_variants_as_json(Connection& connection, const std::string& sub
 // The query is on lines of its own in case it ends in a comment.
 std::int64_t write_parquet(Connection& connection, const CopyTo& copy, const std::string& path) {
   const char* codec = copy.options.compression == CopyCompression::Gzip ? "gzip" : "zstd";
+  if (copy.options.layout && !copy.options.compression) codec = "snappy";  // as Redshift's readers expect
   const std::string query = with_variants_as_json(connection, "(\n" + copy.query + "\n)");
   return connection.execute(
       {std::format("COPY {} TO {} (FORMAT parquet, COMPRESSION {})", query, quote_literal(path), codec)});

@@ -34,7 +34,7 @@ Dialect dialect_of(const CopyOptions& options) {
                                                           : '|'),
                   .quote = quote,
                   .escape = single_character(options.escape, "escape", quote),
-                  .null_text = options.null_text.value_or(is_csv ? "" : "\\N"),
+                  .null_text = options.null_text.value_or(is_csv && !options.has_role ? "" : "\\N"),
                   .backslashes = is_text || options.backslashes,
                   .quoted = options.quoted};
   const std::string_view reserved = is_text ? "\\.bfnrtvx01234567" : is_csv ? std::string_view(&quote, 1) : "\\\"'";

@@ -19,9 +19,17 @@ struct Dialect {
   bool backslashes = false;  // they escape what follows
   bool quoted = false;       // of a Delimited file: its values may be in quotes
 
+  // Between a delimiter and a quote, it is no part of the value.
+  bool is_padding(char c) const { return (c == ' ' || c == '\t') && c != delimiter; }
+
   bool begins_field(std::string_view line, std::size_t index) const {
-    if (spaced && index > 1 && line[index - 1] == ' ') --index;
+    while (index > 0 && is_padding(line[index - 1])) --index;
     return index == 0 || line[index - 1] == delimiter;
+  }
+
+  std::string_view after_padding(std::string_view text) const {
+    while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
+    return text;
   }
 
   // Whether, within CSV's quotes, the character at `index` only makes the next one plain.

@@ -1,13 +1,10 @@
 #include "engine/copy/file_search.h"
 
-#include <nlohmann/json.hpp>
-
 #include "base/error.h"
+#include "engine/copy/manifest.h"
 
 namespace frazil::engine {
 namespace {
-
-constexpr idx_t kMaxManifestBytes = 64 << 20;
 
 std::vector<std::string> glob_matches(duckdb::FileSystem& files, const std::string& pattern) {
   std::vector<std::string> paths;
@@ -24,49 +21,24 @@ std::string glob_literal(std::string_view text) {
   return pattern;
 }
 
-nlohmann::json read_manifest(duckdb::FileSystem& files, const std::string& path) {
-  if (!files.FileExists(path)) throw Error(ErrorKind::FileNotFound, "it does not exist");
-  const auto file = files.OpenFile(path, duckdb::FileFlags::FILE_FLAGS_READ);
-  if (file->GetFileSize() > kMaxManifestBytes) {
-    throw Error(ErrorKind::LimitExceeded, std::format("it is larger than {} MB", kMaxManifestBytes >> 20));
-  }
-  std::string text(file->GetFileSize(), '\0');
-  file->Read(text.data(), text.size(), 0);
-  return nlohmann::json::parse(text);
-}
-
-std::vector<std::string> manifest_entries(duckdb::FileSystem& files, const std::string& path) try {
-  std::vector<std::string> paths;
-  const nlohmann::json manifest = read_manifest(files, path);
-  for (const nlohmann::json& entry : manifest.at("entries")) {
-    const std::string url = entry.at("url");
-    if (files.FileExists(url)) {
-      paths.push_back(url);
-    } else if (entry.value("mandatory", false)) {
-      throw Error(ErrorKind::FileNotFound, std::format("the mandatory file '{}' does not exist", url));
-    }
-  }
-  if (paths.empty()) throw Error(ErrorKind::FileNotFound, "it lists no file that exists");
-  return paths;
-} catch (const nlohmann::json::exception&) {
-  // The parser's message would quote the file.
-  throw Error(ErrorKind::BadCopyData, std::format("'{}' is not a manifest", path),
-              R"(A manifest is JSON: {"entries": [{"url": "s3://bucket/file"}]})");
-} catch (const Error& error) {
-  throw error.in(std::format("manifest '{}'", path));
-}
-
 std::vector<std::string> prefix_matches(duckdb::FileSystem& files, const std::string& prefix, bool takes_all) {
   std::vector<std::string> paths = files_with_prefix(files, prefix);
-  if (takes_all) {
-    paths.append_range(glob_matches(files, glob_literal(prefix) + "*/**"));
-  } else {
+  if (!takes_all) {
     const std::size_t name_start = prefix.size() - (prefix.rfind('/') + 1);
     std::erase_if(paths, [&](const std::string& path) {
       return !is_unloaded_name(path.substr(path.rfind('/') + 1 + name_start));
     });
   }
-  std::erase_if(paths, [&](const std::string& path) { return path.ends_with(prefix + kManifestName); });
+  // On a disk, only the folders of PARTITION BY.
+  const std::string folders = takes_all ? "*/**" : prefix.ends_with('/') ? "*=*/**" : "/*=*/**";
+  for (std::string& path : glob_matches(files, glob_literal(prefix) + folders)) {
+    if (takes_all || is_unloaded_name(path.substr(path.rfind('/') + 1))) paths.push_back(std::move(path));
+  }
+  // Spark marks a finished export with the last.
+  std::erase_if(paths, [&](const std::string& path) {
+    return path.ends_with(prefix + kManifestName) || path.ends_with(prefix + "/" + kManifestName) ||
+           path.ends_with("/_SUCCESS");
+  });
   return paths;
 }
 

@@ -9,7 +9,7 @@
 namespace frazil::engine {
 
 struct FoundFiles {
-  std::vector<std::string> paths;  // never empty
+  std::vector<std::string> paths;  // empty only for a manifest that is
   bool by_prefix = false;
 };
 
@@ -22,7 +22,5 @@ std::vector<std::string> files_with_prefix(duckdb::FileSystem& files, const std:
 
 // Whether UNLOAD gives a data file such a name, after its prefix.
 bool is_unloaded_name(std::string_view name);
-
-inline constexpr const char* kManifestName = "manifest";
 
 }  // namespace frazil::engine

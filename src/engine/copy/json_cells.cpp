@@ -14,6 +14,8 @@ namespace {
 using Kind = Cell::Kind;
 
 constexpr std::size_t kMaxDepth = 1000;
+// A cell is twenty times the size of the shortest value.
+constexpr std::size_t kMaxValues = 4'000'000;
 
 class CellBuilder final : public nlohmann::json::json_sax_t {
  public:
@@ -46,12 +48,19 @@ class CellBuilder final : public nlohmann::json::json_sax_t {
   }
 
  private:
+  void count_value() {
+    if (++values_ <= kMaxValues) return;
+    throw Error(ErrorKind::BadCopyData, std::format("the JSON has more than {} keys and values", kMaxValues));
+  }
+
   bool add(Kind kind, std::string_view text) {
+    count_value();
     open_cells_.push_back({.kind = kind, .text = store_.keep(text)});
     return true;
   }
 
   bool open() {
+    count_value();
     if (starts_.size() == kMaxDepth) {
       throw Error(ErrorKind::BadCopyData, std::format("the JSON is nested more than {} deep", kMaxDepth));
     }
@@ -68,6 +77,7 @@ class CellBuilder final : public nlohmann::json::json_sax_t {
   }
 
   CellStore& store_;
+  std::size_t values_ = 0;
   std::vector<Cell> open_cells_;     // the items so far of every array and object that is not yet closed
   std::vector<std::size_t> starts_;  // where those of each begin
 };

@@ -9,6 +9,8 @@
 namespace frazil::engine {
 namespace {
 
+constexpr std::size_t kMaxFields = 100'000;
+
 Cell text_cell(std::string_view text) { return {.kind = Cell::Kind::Text, .text = text}; }
 
 // These take one field off the front of `rest`, and leave its delimiter.
@@ -30,12 +32,13 @@ Cell take_quoted(std::string_view& rest, const Dialect& dialect, CellStore& stor
       break;
     }
   }
-  if (end == rest.size() || (end + 1 < rest.size() && rest[end + 1] != dialect.delimiter)) {
+  const std::string_view after = dialect.after_padding(rest.substr(std::min(end + 1, rest.size())));
+  if (end == rest.size() || (!after.empty() && after.front() != dialect.delimiter)) {
     throw Error(ErrorKind::BadCopyData, "a quoted value does not end at a delimiter",
                 "Check the DELIMITER. Within quotes, write a quote twice, or name its escape with ESCAPE.");
   }
   const std::string_view tail = rest.substr(copied, end - copied);
-  rest.remove_prefix(end + 1);
+  rest = after;
   return text_cell(copied == 1 ? tail : store.keep(unescaped += tail));
 }
 
@@ -73,7 +76,9 @@ Cell take_escaped(std::string_view& rest, const Dialect& dialect, CellStore& sto
 
 // A quote closes a value only before a delimiter, since Redshift does not double those within it.
 Cell take_delimited(std::string_view& rest, const Dialect& dialect, CellStore& store) {
-  const char quote = dialect.quoted && (rest.starts_with('"') || rest.starts_with('\'')) ? rest.front() : '\0';
+  const std::string_view bare = dialect.quoted ? dialect.after_padding(rest) : std::string_view();
+  const char quote = bare.starts_with('"') || bare.starts_with('\'') ? bare.front() : '\0';
+  if (quote != '\0') rest = bare;
   std::string_view after = rest;
   if (const Cell plain = take_plain(after, dialect);
       quote == '\0' && !(dialect.backslashes && plain.text.contains('\\'))) {
@@ -105,10 +110,16 @@ void split_line(std::string_view line, const Dialect& dialect, CellStore& store,
       fields.push_back(take_escaped(line, dialect, store));
     } else if (dialect.format == CopyFormat::Delimited) {
       fields.push_back(take_delimited(line, dialect, store));
+    } else if (const std::string_view bare = dialect.after_padding(line); bare.starts_with(dialect.quote)) {
+      line = bare;
+      fields.push_back(take_quoted(line, dialect, store));
     } else {
-      fields.push_back(line.starts_with(dialect.quote) ? take_quoted(line, dialect, store) : take_plain(line, dialect));
+      fields.push_back(take_plain(line, dialect));
     }
     if (line.empty()) return;
+    if (fields.size() == kMaxFields) {
+      throw Error(ErrorKind::BadCopyData, "the line has more than " + std::to_string(kMaxFields) + " values");
+    }
     line.remove_prefix(dialect.spaced && line.substr(1).starts_with(' ') ? 2 : 1);
   }
 }

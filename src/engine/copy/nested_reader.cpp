@@ -64,8 +64,9 @@ std::optional<BadValue> find_repeated_key(std::span<const Cell> cells) {
   std::set<std::string_view> keys;
   for (idx_t i = 0; i < cells.size(); ++i) {
     keys.clear();
-    for (const Cell& key : cells[i].items | std::views::stride(2)) {
-      if (!keys.insert(key.text).second) return bad_key(i, key.text, "appears more than once");
+    for (std::size_t item = 0; item < cells[i].items.size(); item += 2) {
+      const std::string_view key = cells[i].items[item].text;
+      if (!keys.insert(key).second) return bad_key(i, key, "appears more than once");
     }
   }
   return std::nullopt;

@@ -56,7 +56,18 @@ struct FileGroup {
   std::string quoted_files;
 };
 
-std::map<std::string, FileGroup> group_files(Connection& connection, const CopyTarget& target,
+// Redshift goes by position alone, so its scripts may load files whose columns have other names.
+ColumnMap map_parquet_columns(const Load& load, const std::vector<std::string>& names) {
+  const auto is_known = [&](const std::string& name) { return load.target.find(name).has_value(); };
+  if (!load.copy.options.has_role || names.size() != load.target.columns.size() ||
+      std::ranges::all_of(names, is_known)) {
+    return map_by_name(load.target, names);
+  }
+  check_positions(load.target, names);
+  return in_order(names.size());
+}
+
+std::map<std::string, FileGroup> group_files(Connection& connection, const Load& load,
                                              const std::vector<std::string>& files) {
   std::map<std::string, FileGroup> groups;
   for (const std::string& file : files) {
@@ -64,12 +75,12 @@ std::map<std::string, FileGroup> group_files(Connection& connection, const CopyT
     try {
       if (probe->HasError()) throw Error(ErrorKind::BadCopyData, to_error(probe->GetErrorObject()).message());
       std::string signature;
-      for (const auto& [name, type] : std::views::zip(probe->GetNames(), probe->GetTypes())) {
-        signature += quote_name(name) + type.ToString();
+      for (std::size_t i = 0; i < probe->GetNames().size(); ++i) {
+        signature += quote_name(probe->GetNames()[i]) + probe->GetTypes()[i].ToString();
       }
       FileGroup& group = groups[signature];
       group.names = probe->GetNames();
-      group.columns = map_by_name(target, group.names);
+      group.columns = map_parquet_columns(load, group.names);
       group.quoted_files += (group.quoted_files.empty() ? "" : ", ") + quote_literal(file);
     } catch (const Error& error) {
       throw error.in(file);
@@ -83,12 +94,13 @@ std::string insert_of(const Load& load, const FileGroup& group) {
       std::ranges::any_of(group.names, [](const std::string& name) { return equals_ignoring_case(name, kRowColumn); });
   std::string names;
   std::string values;
-  for (const auto& [name, index] : std::views::zip(group.names, group.columns)) {
+  for (std::size_t i = 0; i < group.names.size(); ++i) {
+    const std::optional<std::size_t> index = group.columns[i];
     if (!index) continue;
     const char* separator = names.empty() ? "" : ", ";
     names += separator + quote_name(load.target.columns[*index].name);
-    values += std::format("{}{}({}, {}, {}, {})", separator, kValueFunction, quote_name(name), *index, kFileColumn,
-                          hides_row ? "NULL" : kRowColumn);
+    values += std::format("{}{}({}, {}, {}, {})", separator, kValueFunction, quote_name(group.names[i]), *index,
+                          kFileColumn, hides_row ? "NULL" : kRowColumn);
   }
   return std::format("INSERT INTO {} ({}) SELECT {} FROM {}, filename = '{}')", load.copy.table, names, values,
                      scan_of(group.quoted_files), kFileColumn);
@@ -108,7 +120,7 @@ void register_parquet_load(duckdb::ExtensionLoader& loader) {
 
 std::int64_t load_parquet(Connection& connection, const Load& load, const std::vector<std::string>& files) {
   std::int64_t rows = 0;
-  for (const FileGroup& group : group_files(connection, load.target, files) | std::views::values) {
+  for (const auto& [signature, group] : group_files(connection, load, files)) {
     rows += connection.execute({insert_of(load, group)});
   }
   return rows;

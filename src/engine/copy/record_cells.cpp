@@ -48,7 +48,7 @@ class Splitter {
       throw;
     }
     if (shape_.options.fill_record && fields_.size() < shape_.columns.size()) {
-      fields_.resize(shape_.columns.size(), {.kind = Kind::Null});
+      fields_.resize(shape_.columns.size(), {.kind = shape_.options.has_role ? Kind::Text : Kind::Null});
     }
     if (fields_.size() != shape_.columns.size()) throw wrong_count(line);
     // An escape in the text format can stand for any byte.
@@ -70,8 +70,9 @@ class Splitter {
 
   // Spreadsheets quote or pad an empty cell, which only a string could mean as a value.
   bool is_blank_of_no_text(const Cell& field, const LogicalType& type) const {
-    return shape_.dialect.format != CopyFormat::Text && type.InternalType() != duckdb::PhysicalType::VARCHAR &&
-           trimmed(field.text).empty();
+    const bool is_string =
+        type.id() == LogicalTypeId::VARCHAR || (type.id() == LogicalTypeId::BLOB && !shape_.options.has_role);
+    return shape_.dialect.format != CopyFormat::Text && !is_string && trimmed(field.text).empty();
   }
 
   Cell tidied(Cell cell, const LogicalType& type) const {
@@ -91,7 +92,7 @@ class Splitter {
     for (const char other : {'|', ';', '\t', ','}) {
       if (other != shape_.dialect.delimiter &&
           std::cmp_equal(std::ranges::count(line, other) + 1, shape_.columns.size()) && line.contains(other)) {
-        hint = std::format("If the values are separated by {0:?}, add DELIMITER {0:?}.", other);
+        hint = std::format("If the values are separated by {0}, add DELIMITER {0}.", shown_character(other));
       }
     }
     return {ErrorKind::BadCopyData, std::format("expected {} values, found {}", shape_.columns.size(), fields_.size()),
@@ -117,10 +118,16 @@ class Splitter {
       ++found;
     }
     column_.reset();
+    if (shape_.options.has_role) {
+      for (std::vector<Cell>& cells : columns_) {
+        if (cells[row].kind == Kind::Absent) cells[row].kind = Kind::Null;
+      }
+    }
+    if (shape_.options.has_role || shape_.options.json_auto) return;
     // Beside a column that is missing, an unknown key is most likely its name misspelled.
     if (unknown && found < columns_.size() && !target_.is_listed) {
       throw Error(ErrorKind::BadCopyData, "the table has no " + column_place(*unknown),
-                  "To pass over other keys, list the columns to load: COPY t (a, b) FROM ...");
+                  "To pass over other keys, add JSON 'auto', or list the columns to load.");
     }
   }
 

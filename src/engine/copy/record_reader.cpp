@@ -4,6 +4,8 @@
 #include <format>
 #include <utility>
 
+#include "engine/copy/spelling.h"
+
 namespace frazil::engine {
 namespace {
 
@@ -90,8 +92,9 @@ bool RecordReader::read_more() {
   }
   // Doubling keeps the searches of one long record linear.
   const std::size_t before = buffer_.size();
+  const std::size_t wanted = std::min(before + std::max(before, kReadSize), kMaxRecordSize + 1);
   try {
-    while (!ended_ && buffer_.size() < before + std::max(before, kReadSize)) {
+    while (!ended_ && buffer_.size() < wanted) {
       const std::string piece = input_();
       ended_ = piece.empty();
       buffer_ += piece;
@@ -153,7 +156,7 @@ bool RecordReader::seek_object() {
     } else if (c == ']' && (json_ == ArrayStart || json_ == AfterElement)) {
       json_ = AfterArray;
     } else if (!std::string_view(" \t\r\n").contains(c)) {
-      fail(std::format("unexpected {:?} in JSON", c), "Each row is an object: one a line, or all in one array.");
+      fail("unexpected " + shown_character(c) + " in JSON", "Each row is an object: one a line, or all in one array.");
     }
     consume(1);
   }

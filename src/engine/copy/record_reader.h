@@ -28,6 +28,10 @@ class RecordReader {
 
   // The next line that is not empty, without consuming anything.
   std::string_view peek_line();
+  // As much of the text ahead as has been read, and the line that it begins on.
+  std::string_view buffered() const { return rest(); }
+  std::int64_t line() const { return line_; }
+
   std::optional<Record> next_line(const Dialect& dialect);
   // The objects may follow one another, or be the elements of one array.
   std::optional<Record> next_object();

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "engine/copy/byte_streams.h"
+#include "engine/copy/spelling.h"
 #include "engine/text_form.h"
 
 namespace frazil::engine {
@@ -31,7 +32,10 @@ std::vector<std::string> distinct_keys(const std::vector<Column>& columns) {
 }  // namespace
 
 RowFormat::RowFormat(std::vector<Column> columns, const CopyOptions& options)
-    : columns_(std::move(columns)), dialect_(dialect_of(options)), json_keys_(distinct_keys(columns_)) {
+    : columns_(std::move(columns)),
+      dialect_(dialect_of(options)),
+      json_keys_(distinct_keys(columns_)),
+      has_bare_hex_(options.has_role) {
   if (dialect_.format == CopyFormat::Parquet || options.compression) {
     throw Error(ErrorKind::Unsupported, "COPY TO STDOUT takes no Parquet or compression", "Copy to a file.");
   }
@@ -65,7 +69,8 @@ void RowFormat::append_row(std::string& out, const Batch& batch, std::size_t row
     } else {
       text.clear();
       append_text(text, columns_[i].type, batch.columns[i], row);
-      append_field(out, text);
+      const bool is_bare = has_bare_hex_ && columns_[i].type == SqlType::Varbyte;
+      append_field(out, std::string_view(text).substr(is_bare ? 2 : 0));
     }
   }
   out += '\n';
@@ -118,7 +123,8 @@ void RowFormat::append_delimited_field(std::string& out, std::string_view text) 
       const bool is_quote = dialect_.quoted && (c == '"' || c == '\'');
       if (is_line_break || is_quote || c == dialect_.delimiter || c == '\\') out += '\\';
     } else if (is_line_break || (c == dialect_.delimiter && (!dialect_.quoted || last == '"'))) {
-      throw Error(ErrorKind::InvalidValue, std::format("a value holds {:?}, which would end it early in the file", c),
+      throw Error(ErrorKind::InvalidValue,
+                  "a value holds " + shown_character(c) + ", which would end it early in the file",
                   "Add ESCAPE, or use CSV.");
     }
     out += last = c;

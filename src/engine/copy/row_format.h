@@ -28,6 +28,7 @@ class RowFormat {
   std::vector<Column> columns_;
   Dialect dialect_;
   std::vector<std::string> json_keys_;  // quoted, with their colons
+  bool has_bare_hex_;                   // binary values lack their \x, as in Redshift's files
 };
 
 }  // namespace frazil::engine

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <utility>
 
+#include "base/number_text.h"
 #include "base/text.h"
 
 namespace frazil::engine {
@@ -21,23 +23,18 @@ std::size_t take_digits(std::string_view& text) {
 
 // A part that begins another comes after it.
 constexpr auto kFormatParts = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"yyyy", "%Y"},
-    {"yy", "%y"},
-    {"month", "%B"},
-    {"mon", "%b"},
-    {"mm", "%m"},
-    {"dd", "%d"},
-    {"hh24", "%H"},
-    {"hh12", "%I"},
-    {"hh", "%H"},
-    {"mi", "%M"},
-    {"ss", "%S"},
-    {"ms", "%g"},
-    {"us", "%f"},
-    {"am", "%p"},
-    {"pm", "%p"},
-    {"of", "%z"},
+    {"yyyy", "%Y"},  {"yy", "%y"},        {"month", "%b"},  {"mon", "%b"},   {"mm", "%m"}, {"ddd", "%j"},
+    {"dd", "%d"},    {"hh24", "%H"},      {"hh12", "%I"},   {"hh", "%H"},    {"mi", "%M"}, {"ss.ms", "%S"},
+    {"ss.us", "%S"}, {"ss.ssssss", "%S"}, {"ss.sss", "%S"}, {"ss.ss", "%S"}, {"ss", "%S"}, {"ms", "%g"},
+    {"us", "%f"},    {"am", "%p"},        {"pm", "%p"},     {"of", "%z"},
 });
+
+void add_alternatives(std::vector<std::string>& formats, std::string_view code, std::string_view other) {
+  for (std::size_t i = formats.size(); i-- > 0;) {
+    const std::size_t place = formats[i].find(code);
+    if (place != std::string::npos) formats.push_back(std::string(formats[i]).replace(place, code.size(), other));
+  }
+}
 
 }  // namespace
 
@@ -45,6 +42,11 @@ std::string_view trimmed(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
   return text;
+}
+
+bool is_digits(std::string_view text) {
+  take_digits(text);
+  return text.empty();
 }
 
 bool spells_integer(std::string_view text) {
@@ -64,8 +66,22 @@ std::optional<std::string_view> after_iso_date(std::string_view text) {
   return text;
 }
 
-std::string to_strptime(std::string_view format) {
-  if (format.contains('%')) return std::string(format);
+std::string truncated_number(std::string_view text, int scale) {
+  std::string number(text);
+  const std::size_t end = std::min(text.find_first_of("eE"), text.size());
+  std::string_view exponent = text.substr(std::min(end + 1, text.size()));
+  if (exponent.starts_with('+')) exponent.remove_prefix(1);
+  const auto point = static_cast<std::int64_t>(std::min(text.find('.'), end));
+  const std::int64_t kept = std::int64_t{scale} + parse_number<int>(exponent).value_or(0);
+  for (std::int64_t i = 0; std::cmp_less(i, end); ++i) {
+    const std::int64_t place = i < point ? i - point + 1 : i - point;
+    if (place > kept && number[i] >= '0' && number[i] <= '9') number[i] = '0';
+  }
+  return number;
+}
+
+std::vector<std::string> to_strptime(std::string_view format) {
+  if (format.contains('%')) return {std::string(format)};
   const std::string lower = to_lower(format);
   const bool has_meridian = lower.contains("am") || lower.contains("pm");
   std::string result;
@@ -80,7 +96,15 @@ std::string to_strptime(std::string_view format) {
       i += part->first.size();
     }
   }
-  return result;
+  std::vector<std::string> formats{result};
+  add_alternatives(formats, "%b", "%B");
+  add_alternatives(formats, "%S", "%S.%n");
+  return formats;
+}
+
+std::string shown_character(char c) {
+  if (c == '\t' || c == '\n' || c == '\r') return c == '\t' ? "'\\t'" : "a line break";
+  return c >= ' ' && c <= '~' ? quote_literal({&c, 1}) : "byte " + std::to_string(static_cast<unsigned char>(c));
 }
 
 }  // namespace frazil::engine

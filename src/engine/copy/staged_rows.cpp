@@ -32,10 +32,11 @@ std::vector<StagedRows::Partition> StagedRows::partitions() const {
     for (std::size_t row = 0; row < batch->rows; ++row) {
       Partition& partition = partitions.emplace_back(Partition{.first = next});
       partition.end = next += value_at<std::int64_t>(batch->columns.back(), row);
-      for (const auto& [name, column, values] : std::views::zip(columns_, groups->columns(), batch->columns)) {
-        std::string text = values.nulls[row] ? "__HIVE_DEFAULT_PARTITION__" : "";
-        if (text.empty()) append_text(text, column.type, values, row);
-        partition.folder += duckdb::HivePartitioning::Escape(name) + "=" + duckdb::HivePartitioning::Escape(text) + "/";
+      for (std::size_t i = 0; i < columns_.size(); ++i) {
+        std::string text = batch->columns[i].nulls[row] ? "__HIVE_DEFAULT_PARTITION__" : "";
+        if (text.empty()) append_text(text, groups->columns()[i].type, batch->columns[i], row);
+        partition.folder +=
+            duckdb::HivePartitioning::Escape(columns_[i]) + "=" + duckdb::HivePartitioning::Escape(text) + "/";
       }
     }
   }

@@ -84,6 +84,23 @@ ColumnMap map_by_name(const CopyTarget& target, std::span<const std::string> nam
   return map;
 }
 
+void check_positions(const CopyTarget& target, std::span<const std::string> names) {
+  if (target.is_listed || names.size() != target.columns.size()) return;
+  for (std::size_t position = 0; position < names.size(); ++position) {
+    if (target.find(names[position]).value_or(position) == position) continue;
+    throw Error(ErrorKind::BadCopyData,
+                std::format("the header has {} in another place than the table, and other names that the table lacks",
+                            column_place(names[position])),
+                "Correct the header, or list the table's columns in the file's order: COPY t (a, b) FROM ...");
+  }
+}
+
+ColumnMap in_order(std::size_t count) {
+  ColumnMap map;
+  while (map.size() < count) map.emplace_back(map.size());
+  return map;
+}
+
 std::string column_place(std::string_view name) { return std::format("column \"{}\"", name); }
 
 }  // namespace frazil::engine

@@ -39,6 +39,11 @@ using ColumnMap = std::vector<std::optional<std::size_t>>;
 // statement lists its columns.
 ColumnMap map_by_name(const CopyTarget& target, std::span<const std::string> names);
 
+ColumnMap in_order(std::size_t count);
+
+// For a file that is loaded by position. Throws BadCopyData if it puts a column's name above another column's values.
+void check_positions(const CopyTarget& target, std::span<const std::string> names);
+
 // `column "price"`, for an error's place.
 std::string column_place(std::string_view name);
 

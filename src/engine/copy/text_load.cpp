@@ -58,7 +58,7 @@ class Feed final : public duckdb::GlobalTableFunctionState {
     if (index == (stream_ != nullptr ? 1 : load_.text_files.size())) return false;
     ++opened_;
     if (stream_ != nullptr) {
-      source_.emplace("STDIN", client_bytes(), load_.copy.options, load_.target);
+      source_.emplace(kClientSource, client_bytes(), load_.copy.options, load_.target);
     } else {
       const std::string& path = load_.text_files[index];
       source_.emplace(path, file_bytes(index), options_for_file(load_.copy.options, path), load_.target);

@@ -1,8 +1,9 @@
 #include "engine/copy/text_source.h"
 
+#include <algorithm>
+
 #include "engine/copy/byte_streams.h"
-#include "engine/copy/line_cells.h"
-#include "engine/copy/spelling.h"
+#include "engine/copy/header.h"
 
 namespace frazil::engine {
 namespace {
@@ -16,61 +17,11 @@ CopyInput plain_text(const std::string& source, CopyInput bytes, const CopyOptio
   throw error.kind() == ErrorKind::BadCopyData ? error.in(source) : error;
 }
 
-// Nothing if the line does not parse: it is no header then, and is reported when it is read as a row.
-std::vector<std::string> names_in(std::string_view line, const Dialect& dialect) {
-  CellStore store;
-  std::vector<Cell> fields;
-  try {
-    split_line(line, dialect, store, fields);
-  } catch (const Error&) {
-    return {};
-  }
-  std::vector<std::string> names;
-  for (const Cell& field : fields) names.emplace_back(trimmed(field.text).empty() ? "" : field.text);
-  return names;
-}
-
-// Whether the names are all the target's, or all the target's are among them.
-bool is_header(const CopyTarget& target, std::span<const std::string> names) {
-  // A line that ends in its delimiter has a blank name. With just one name before it, it is more likely a row.
-  if (names.size() > 2 && names.back().empty()) names = names.first(names.size() - 1);
-  std::vector<bool> named(target.columns.size());
-  for (const std::string& name : names) {
-    if (const auto index = target.find(name)) named[*index] = true;
-  }
-  const auto count = static_cast<std::size_t>(std::ranges::count(named, true));
-  return count > 0 && (count == names.size() || count == named.size());
-}
-
-// A header is the one line whose delimiter is beyond doubt: the table's names show what lies between them.
-Dialect header_dialect(std::string_view line, const Dialect& usual, const CopyTarget& target) {
-  Dialect dialect = usual;
-  for (const char delimiter : {usual.delimiter, ';', '\t', '|'}) {
-    dialect.delimiter = delimiter;
-    dialect.spaced = line.contains(delimiter) &&
-                     std::ranges::all_of(line | std::views::split(delimiter) | std::views::drop(1),
-                                         [](const auto& name) { return std::string_view(name).starts_with(' '); });
-    if (is_header(target, names_in(line, dialect))) return dialect;
-  }
-  return usual;
-}
-
-// A header that is passed over must not put a column's name above another column's values.
-void check_positions(const CopyTarget& target, std::span<const std::string> names) {
-  if (target.is_listed || names.size() != target.columns.size()) return;
-  for (std::size_t position = 0; position < names.size(); ++position) {
-    if (target.find(names[position]).value_or(position) == position) continue;
-    throw Error(ErrorKind::BadCopyData,
-                std::format("the header has {} in another place than the table, and other names that the table lacks",
-                            column_place(names[position])),
-                "Correct the header, or list the table's columns in the file's order: COPY t (a, b) FROM ...");
-  }
-}
-
-ColumnMap in_order(std::size_t count) {
-  ColumnMap map;
-  while (map.size() < count) map.emplace_back(map.size());
-  return map;
+// Spreadsheets write such lines below a table, and an export writes one for a row of NULLs.
+bool has_only_delimiters(std::string_view line, const Dialect& dialect) {
+  const auto is_filler = [&](char c) { return c == dialect.delimiter || c == dialect.quote || c == ' '; };
+  return std::ranges::all_of(line, is_filler) && line.contains(dialect.delimiter) &&
+         std::ranges::all_of(names_in(line, dialect), &std::string::empty);
 }
 
 }  // namespace
@@ -79,14 +30,25 @@ TextSource::TextSource(const std::string& source, CopyInput bytes, const CopyOpt
     : target_(target),
       shape_(std::make_shared<FileShape>(source, options, dialect_of(options), in_order(target.columns.size()))),
       reader_(source, plain_text(source, std::move(bytes), options)),
-      blank_is_row_(target.columns.size() == 1) {
+      blank_is_row_(target.columns.size() == 1 && !options.ignore_blank_lines) {
   if (shape_->dialect.format != CopyFormat::Json) read_header(options);
-  blank_is_row_ = shape_->columns.size() == 1;
+  blank_is_row_ = shape_->columns.size() == 1 && !options.ignore_blank_lines;
+}
+
+// Excel names the delimiter in a first line such as `sep=;`.
+void TextSource::read_delimiter_line() {
+  const std::string_view line = reader_.peek_line();
+  if (line.size() != 5 || !line.starts_with("sep=")) return;
+  shape_->options.delimiter = line.substr(4);
+  shape_->dialect = dialect_of(shape_->options);
+  reader_.next_line(shape_->dialect);
 }
 
 void TextSource::read_header(const CopyOptions& options) {
   Dialect& dialect = shape_->dialect;
   const int skipped = options.header_lines.value_or(0);
+  const bool is_undeclared_csv = dialect.format == CopyFormat::Csv && !options.header_lines;
+  if (is_undeclared_csv && !options.delimiter) read_delimiter_line();
   // Programs send text with no header, and a lone value may well be its column's name.
   const bool may_have_names =
       options.header_lines ? skipped > 0 : dialect.format == CopyFormat::Csv || target_.columns.size() > 1;
@@ -97,14 +59,19 @@ void TextSource::read_header(const CopyOptions& options) {
     if (is_candidate && !options.delimiter && dialect.format == CopyFormat::Csv) {
       dialect = header_dialect(reader_.peek_line(), dialect, target_);
     }
-    const std::optional<Record> record = is_skipped ? reader_.next_line(dialect) : next();
+    const std::optional<Record> record = is_skipped ? reader_.next_line(dialect) : next_line();
     if (!record) return;
     const std::vector<std::string> names = names_in(record->text, dialect);
     try {
       if (is_candidate && is_header(target_, names)) {
         shape_->columns = map_by_name(target_, names);
         shape_->has_unwanted_fields = target_.is_listed;
+        if (is_undeclared_csv && names.size() > 1) header_ = record->text;
         return;
+      }
+      if (is_undeclared_csv) {
+        check_no_header_in(reader_.buffered(), reader_.line(), dialect, target_);
+        check_not_misspelled(target_, names);
       }
       if (number == skipped) check_positions(target_, names);
     } catch (const Error& error) {
@@ -118,14 +85,37 @@ void TextSource::read_header(const CopyOptions& options) {
   }
 }
 
+void TextSource::check_is_row(const Record& record) const {
+  const CopyOptions& options = shape_->options;
+  if (record.text == header_ && !header_.empty()) {
+    throw Error(ErrorKind::BadCopyData, "the header appears again",
+                "Load joined files one by one, or by a glob. If the line is a row, add HEADER.")
+        .in(place_of(shape_->source, record.line));
+  }
+  if (shape_->dialect.format == CopyFormat::Csv && shape_->source != kClientSource && !options.has_role &&
+      !options.null_text && !options.empty_as_null && has_only_delimiters(record.text, shape_->dialect)) {
+    throw Error(ErrorKind::BadCopyData, "the row is empty: it has only delimiters",
+                "Add IGNOREBLANKLINES to pass over such lines, or NULL '' to load them as rows of NULLs.")
+        .in(place_of(shape_->source, record.line));
+  }
+}
+
 std::optional<Record> TextSource::next() {
-  if (first_) return std::exchange(first_, std::nullopt);
+  if (shape_->dialect.format == CopyFormat::Json) return reader_.next_object();
+  const std::optional<Record> record = first_ ? std::exchange(first_, std::nullopt) : next_line();
+  if (record) check_is_row(*record);
+  return record;
+}
+
+std::optional<Record> TextSource::next_line() {
   const Dialect& dialect = shape_->dialect;
-  if (dialect.format == CopyFormat::Json) return reader_.next_object();
+  const bool skips_empty_rows =
+      dialect.format == CopyFormat::Csv && shape_->options.ignore_blank_lines && !shape_->options.has_role;
   bool ended = false;
   while (const std::optional<Record> record = reader_.next_line(dialect)) {
     const bool is_blank = record->text.find_first_not_of(' ') == std::string_view::npos && dialect.delimiter != ' ';
     if ((is_blank || record->text.empty()) && (ended || !blank_is_row_)) continue;
+    if (skips_empty_rows && has_only_delimiters(record->text, dialect)) continue;
     if (ended) {
       throw Error(ErrorKind::BadCopyData, "there is data after the end marker \\.",
                   "If the marker is a value, put it in quotes.")

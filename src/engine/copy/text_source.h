@@ -12,9 +12,11 @@
 
 namespace frazil::engine {
 
+inline constexpr const char* kClientSource = "STDIN";
+
 // How the records of one file map to the target's columns.
 struct FileShape {
-  std::string source;  // the path, or STDIN
+  std::string source;  // the path, or kClientSource
   CopyOptions options;
   Dialect dialect;
   // The rest is for CSV and text.
@@ -52,14 +54,18 @@ class TextSource {
   bool read(RecordBatch& batch);
 
  private:
+  void read_delimiter_line();
   void read_header(const CopyOptions& options);
+  void check_is_row(const Record& record) const;
   // The next record that holds a row.
   std::optional<Record> next();
+  std::optional<Record> next_line();
 
   const CopyTarget& target_;
   std::shared_ptr<FileShape> shape_;
   RecordReader reader_;
   std::optional<Record> first_;  // read in search of a header, and found to be a row
+  std::string header_;           // if it was recognized, and not declared
   bool blank_is_row_;
 };
 

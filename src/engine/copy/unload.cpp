@@ -1,12 +1,11 @@
 #include "engine/copy/unload.h"
 
-#include <nlohmann/json.hpp>
-
 #include <set>
 
 #include "base/error.h"
 #include "engine/connection.h"
 #include "engine/copy/file_search.h"
+#include "engine/copy/manifest.h"
 #include "engine/copy/staged_rows.h"
 #include "engine/errors.h"
 
@@ -26,19 +25,25 @@ class Unloading {
       : connection_(connection),
         files_(duckdb::FileSystem::GetFileSystem(connection.context())),
         statement_(statement),
-        layout_(statement.options.layout.value_or(UnloadLayout{})) {}
+        layout_(statement.options.layout.value_or(UnloadLayout{})),
+        prefix_(statement.path + (layout_.partition_columns.empty() || statement.path.ends_with('/') ? "" : "/")) {}
 
   std::int64_t run() {
     if (layout_.partition_columns.empty() && !layout_.max_file_bytes) {
-      claim(statement_.path);
-      written_.push_back(write(statement_.query, name_of(statement_.path, 0)));
+      claim(prefix_);
+      note_columns(statement_.query);
+      written_.push_back(write(statement_.query, name_of(prefix_, 0)));
     } else {
       write_partitions();
     }
     if (statement_.options.manifest) write_manifest();
-    for (const Written& file : written_) found_.erase(file.path);
+    std::int64_t rows = 0;
+    for (const UnloadedFile& file : written_) {
+      found_.erase(file.path);
+      rows += file.records;
+    }
     if (layout_.cleans) std::ranges::for_each(found_, [&](const std::string& path) { files_.RemoveFile(path); });
-    return total(&Written::rows);
+    return rows;
   }
 
   void remove_added_files() {
@@ -52,14 +57,8 @@ class Unloading {
   }
 
  private:
-  struct Written {
-    std::string path;
-    std::int64_t rows = 0;
-    std::int64_t bytes = 0;
-  };
-
-  std::int64_t total(std::int64_t Written::* member) const {
-    return std::ranges::fold_left(written_ | std::views::transform(member), std::int64_t{0}, std::plus());
+  void note_columns(const std::string& query) {
+    if (layout_.verbose_manifest) columns_ = connection_.describe({query}).columns;
   }
 
   std::string name_of(const std::string& prefix, std::size_t number) const {
@@ -91,7 +90,7 @@ class Unloading {
       files_.CreateDirectoriesRecursive(folder.substr(0, folder.size() - 1));
   }
 
-  Written write(const std::string& query, const std::string& path) {
+  UnloadedFile write(const std::string& query, const std::string& path) {
     if (!found_.contains(path)) added_.insert(path);
     const std::int64_t rows = copy_to(connection_, {.query = query, .path = path, .options = statement_.options});
     return {path, rows,
@@ -100,13 +99,12 @@ class Unloading {
 
   void write_partitions() {
     StagedRows rows(connection_, statement_.query, layout_.partition_columns, layout_.includes_partition_columns);
-    const std::string& prefix = statement_.path;
-    const std::string folder = layout_.partition_columns.empty() || prefix.ends_with('/') ? prefix : prefix + "/";
+    note_columns(rows.query(0, 0));
     const std::vector<StagedRows::Partition> partitions = rows.partitions();
-    for (const StagedRows::Partition& partition : partitions) claim(folder + partition.folder);
-    if (statement_.options.manifest && !layout_.partition_columns.empty()) claim(prefix + kManifestName);
+    for (const StagedRows::Partition& partition : partitions) claim(prefix_ + partition.folder);
+    if (statement_.options.manifest && !layout_.partition_columns.empty()) claim(prefix_ + kManifestName);
     for (const StagedRows::Partition& partition : partitions)
-      write_partition(rows, partition, folder + partition.folder);
+      write_partition(rows, partition, prefix_ + partition.folder);
     rows.drop();
   }
 
@@ -117,32 +115,28 @@ class Unloading {
     std::int64_t count = partition.end - first;
     std::size_t number = 0;
     while (first < partition.end || number == 0) {
-      const Written file = write(rows.query(first, std::min(first + count, partition.end)), name_of(prefix, number));
+      const UnloadedFile file =
+          write(rows.query(first, std::min(first + count, partition.end)), name_of(prefix, number));
       const std::int64_t most = layout_.max_file_bytes.value_or(file.bytes);
-      if (file.bytes > most && file.rows > 1) {
-        count = std::max<std::int64_t>(1, kMargin * file.rows * most / file.bytes);
+      if (file.bytes > most && file.records > 1) {
+        count = std::max<std::int64_t>(1, kMargin * file.records * most / file.bytes);
         continue;
       }
       written_.push_back(file);
-      first += file.rows;
+      first += file.records;
       ++number;
     }
   }
 
   void write_manifest() {
-    using Json = nlohmann::ordered_json;
-    const auto meta = [&](std::int64_t bytes, std::int64_t rows) {
-      return layout_.verbose_manifest ? Json{{"content_length", bytes}, {"record_count", rows}}
-                                      : Json{{"content_length", bytes}};
-    };
-    Json manifest{{"entries", Json::array()}};
-    for (const Written& file : written_)
-      manifest["entries"].push_back({{"url", file.path}, {"meta", meta(file.bytes, file.rows)}});
-    if (layout_.verbose_manifest) manifest["meta"] = meta(total(&Written::bytes), total(&Written::rows));
-
-    const std::string path = statement_.path + kManifestName;
+    const CopyOptions& options = statement_.options;
+    const bool has_header =
+        options.header_lines > 0 && options.format != CopyFormat::Json && options.format != CopyFormat::Parquet;
+    std::vector<UnloadedFile> listed = written_;
+    for (UnloadedFile& file : listed) file.records += has_header ? 1 : 0;  // Redshift counts it
+    const std::string path = prefix_ + kManifestName;
     if (found_.erase(path) == 0) added_.insert(path);
-    std::string text = manifest.dump(2) + "\n";
+    std::string text = layout_.verbose_manifest ? verbose_manifest_text(listed, columns_) : manifest_text(listed);
     const auto file =
         files_.OpenFile(path, duckdb::FileFlags::FILE_FLAGS_WRITE | duckdb::FileFlags::FILE_FLAGS_FILE_CREATE_NEW);
     file->Write(text.data(), text.size());
@@ -153,9 +147,11 @@ class Unloading {
   duckdb::FileSystem& files_;
   const CopyTo& statement_;
   UnloadLayout layout_;
+  std::string prefix_;
+  std::vector<Column> columns_;  // of the files, if the manifest lists them
   std::set<std::string> found_;  // under the prefixes, before the statement
   std::set<std::string> added_;
-  std::vector<Written> written_;
+  std::vector<UnloadedFile> written_;
 };
 
 }  // namespace

@@ -1,8 +1,11 @@
 #include "engine/copy/value_reader.h"
 
-#include "base/number_text.h"
+#include <cmath>
+#include <cstdlib>
+
 #include "base/text.h"
 #include "base/utf8.h"
+#include "engine/copy/clock_spelling.h"
 #include "engine/copy/json_cells.h"
 #include "engine/copy/spelling.h"
 #include "engine/copy/variant_cells.h"
@@ -18,58 +21,25 @@ bool is_timestamp(const LogicalType& type) {
          type.id() == LogicalTypeId::TIMESTAMP_NS;
 }
 
-int epoch_digits(const std::optional<std::string>& option) {
-  const std::string name = to_lower(option.value_or(""));
-  return name == "epochsecs" ? 6 : name == "epochmillisecs" ? 3 : 0;
-}
-
-std::optional<std::string> epoch_as_iso(std::string_view text, int digits) {
-  const std::size_t point = std::min(text.find('.'), text.size());
-  std::string fraction(text.substr(std::min(point + 1, text.size())));
-  if (!spells_integer(text.substr(0, point)) || fraction.find_first_not_of("0123456789") != std::string::npos)
-    return std::nullopt;
-  fraction.resize(digits, '0');
-  const auto micros = parse_number<std::int64_t>(std::string(text.substr(0, point)) + fraction);
-  // Milliseconds that were taken for seconds would land tens of thousands of years ahead.
-  constexpr std::int64_t kYear10000 = 253'402'300'800'000'000;
-  if (!micros || *micros >= kYear10000 || *micros <= -kYear10000) return std::nullopt;
-  return duckdb::Timestamp::ToString(duckdb::timestamp_t(*micros)) + "+00";
-}
-
-std::optional<duckdb::StrpTimeFormat> parse_format(const std::optional<std::string>& option) {
-  if (!option || equals_ignoring_case(*option, "auto")) return std::nullopt;
-  duckdb::StrpTimeFormat format;
-  format.format_specifier = to_strptime(*option);
-  std::string fault = duckdb::StrTimeFormat::ParseFormatSpecifier(format.format_specifier, format);
-  if (!format.format_specifier.contains('%')) fault = "it has no part of a date";
-  if (!fault.empty()) {
-    throw Error(ErrorKind::InvalidArgument, std::format("the date or time format '{}' is invalid: {}", *option, fault),
-                "Write it like 'DD/MM/YYYY' or 'YYYY-MM-DD HH24:MI:SS'.");
-  }
-  return format;
-}
-
-// The text in ISO's form, which the cast then reads in the session's zone.
-std::optional<std::string> reformat(const duckdb::StrpTimeFormat& format, std::string_view text, bool as_date) {
-  duckdb::StrpTimeFormat::ParseResult parsed;
-  duckdb::timestamp_t instant{};
-  if (!format.Parse(text.data(), text.size(), parsed, /*strict=*/true) || parsed.is_special ||
-      !parsed.TryToTimestamp(instant)) {
-    return std::nullopt;
-  }
-  if (as_date) return duckdb::Date::ToString(parsed.ToDate());
-  const std::string zone = format.HasFormatSpecifier(duckdb::StrTimeSpecifier::UTC_OFFSET) ? "+00" : " " + parsed.tz;
-  return duckdb::Timestamp::ToString(instant) + zone;
+// A cast would make it infinite.
+bool overflows_float(std::string_view text, const LogicalType& type) {
+  constexpr std::size_t kDigitsThatFit = 38;
+  if (text.size() <= kDigitsThatFit && !text.contains('e') && !text.contains('E')) return false;
+  const std::string number(text);
+  return std::isinf(type.id() == LogicalTypeId::FLOAT ? std::strtof(number.c_str(), nullptr)
+                                                      : std::strtod(number.c_str(), nullptr));
 }
 
 std::string hint_for(std::string_view text, const LogicalType& type) {
   if (type.id() == LogicalTypeId::DATE) {
-    return "Dates are read as YYYY-MM-DD. For another spelling add an option such as DATEFORMAT 'DD/MM/YYYY'.";
+    return "Dates are read as YYYY-MM-DD. Name another spelling, as in DATEFORMAT 'DD/MM/YYYY' or 'MM/DD/YY'. "
+           "'auto' does not guess the order of day and month.";
   }
   if (is_timestamp(type)) {
     return "Timestamps are read as YYYY-MM-DD HH:MI:SS. For another spelling add an option such as "
            "TIMEFORMAT 'DD/MM/YYYY HH24:MI'.";
   }
+  if (type.id() == LogicalTypeId::BLOB) return "Binary values are written as pairs of hex digits.";
   if (type.IsNested()) return "A struct or map is written as a JSON object, and an array as a JSON array.";
   if (text.find_first_of("0123456789") == std::string_view::npos) {
     return "If this text means that there is no value, say so with the option NULL 'text'.";
@@ -123,27 +93,10 @@ std::optional<BadValue> find_null(Vector& values, idx_t count) {
 
 ValueReader::ValueReader(ClientContext& context, const CopyOptions& options)
     : context_(context),
-      date_format_(parse_format(options.date_format)),
-      epoch_digits_(epoch_digits(options.timestamp_format)) {
-  if (epoch_digits_ == 0) timestamp_format_ = parse_format(options.timestamp_format);
-}
-
-std::optional<std::string_view> ValueReader::screen_datetime(std::string_view text, const LogicalType& type,
-                                                             CellStore& store) const {
-  const bool is_date = type.id() == LogicalTypeId::DATE;
-  const auto keep = [&](const std::string& iso) { return store.keep(iso); };
-  if (!is_date && epoch_digits_ > 0) return epoch_as_iso(text, epoch_digits_).transform(keep);
-  if (const auto& format = is_date ? date_format_ : timestamp_format_) {
-    return reformat(*format, text, is_date).transform(keep);
-  }
-  constexpr std::string_view kEra = " BC";
-  const bool before_era = text.ends_with(kEra);
-  if (before_era) text.remove_suffix(kEra.size());
-  const auto time = after_iso_date(text);
-  if (!time || (is_date && time->find_first_not_of(" T0:.Z") != std::string_view::npos)) return std::nullopt;
-  if (!before_era) return text;
-  return store.keep(std::format("{} (BC){}", text.substr(0, text.size() - time->size()), *time));
-}
+      dates_(options.date_format, /*of_dates=*/true),
+      timestamps_(options.timestamp_format, /*of_dates=*/false),
+      truncates_decimals_(options.has_role && !options.round_decimals),
+      binary_is_hex_(options.has_role && options.format != CopyFormat::Parquet) {}
 
 std::optional<std::string_view> ValueReader::screen(const Cell& cell, const LogicalType& type, CellStore& store) const {
   if (cell.is_nested()) {
@@ -152,11 +105,24 @@ std::optional<std::string_view> ValueReader::screen(const Cell& cell, const Logi
     append_json_text(json, cell);
     return store.keep(json);
   }
+  if (binary_is_hex_ && type.id() == LogicalTypeId::BLOB && !cell.text.starts_with("\\x")) {
+    const bool is_hex = cell.text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos;
+    if (!is_hex || cell.text.size() % 2 != 0) return std::nullopt;
+    return store.keep("\\x" + std::string(cell.text));
+  }
   if (type.InternalType() == duckdb::PhysicalType::VARCHAR) return cell.text;
   const std::string_view text = trimmed(cell.text);
-  if (type.IsIntegral() && !spells_integer(text)) return std::nullopt;
-  if (type.id() == LogicalTypeId::TIME && text.starts_with("24")) return std::nullopt;
-  return type.id() == LogicalTypeId::DATE || is_timestamp(type) ? screen_datetime(text, type, store) : text;
+  if (type.IsIntegral()) return spells_integer(text) ? std::optional(text) : std::nullopt;
+  if (type.IsFloating()) return overflows_float(text, type) ? std::nullopt : std::optional(text);
+  if (type.id() == LogicalTypeId::DECIMAL && truncates_decimals_) {
+    return store.keep(truncated_number(text, duckdb::DecimalType::GetScale(type)));
+  }
+  if (type.id() == LogicalTypeId::TIME) {
+    const std::optional<std::string> time = plain_time(text);
+    return time ? std::optional(store.keep(*time)) : std::nullopt;
+  }
+  if (type.id() == LogicalTypeId::DATE) return dates_.to_iso(text, store);
+  return is_timestamp(type) ? timestamps_.to_iso(text, store) : text;
 }
 
 std::optional<BadValue> ValueReader::read(std::span<const Cell> cells, Vector& result, CellStore& store) const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <duckdb/function/scalar/strftime_format.hpp>
-
 #include <optional>
 #include <span>
 #include <string>
@@ -10,6 +8,7 @@
 #include "base/error.h"
 #include "engine/copy/cell_store.h"
 #include "engine/copy/copy_from.h"
+#include "engine/copy/time_spelling.h"
 #include "engine/duck.h"
 
 namespace frazil::engine {
@@ -34,14 +33,13 @@ class ValueReader {
  private:
   // The text to give the cast, or nothing if the cast must not have it.
   std::optional<std::string_view> screen(const Cell& cell, const LogicalType& type, CellStore& store) const;
-  std::optional<std::string_view> screen_datetime(std::string_view text, const LogicalType& type,
-                                                  CellStore& store) const;
   std::optional<BadValue> cast(Vector& source, idx_t count, Vector& result) const;
 
   ClientContext& context_;
-  std::optional<duckdb::StrpTimeFormat> date_format_;
-  std::optional<duckdb::StrpTimeFormat> timestamp_format_;
-  int epoch_digits_ = 0;  // if timestamps are numbers: how many digits of microseconds their unit has
+  TimeSpelling dates_;
+  TimeSpelling timestamps_;
+  bool truncates_decimals_;
+  bool binary_is_hex_;
 };
 
 // The error for a value, given as text, that is not of a type.

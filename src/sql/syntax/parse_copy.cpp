@@ -25,15 +25,19 @@ void set_once(const Cursor& option, std::optional<Value>& slot, Value value) {
 // A value that may be written with quotes or without.
 std::string parse_word(Cursor& in) { return in.peek().kind == TokenKind::String ? to_lower(in.string()) : in.name(); }
 
-CopyFormat parse_format(Cursor& in) {
+CopyFormat parse_format(Cursor& in, CopyOptions& options) {
   const Cursor start = in;
   const std::string name = parse_word(in);
   if (name == "csv") return CopyFormat::Csv;
   if (name == "text") return CopyFormat::Text;
   if (name == "parquet") return CopyFormat::Parquet;
   if (name != "json") throw start.unsupported("COPY format " + name, "Use csv, text, json or parquet.");
-  if (in.peek().kind == TokenKind::String && !to_lower(in.string()).starts_with("auto")) {
-    throw start.unsupported("a JSONPaths file", "Use JSON 'auto', which matches keys to columns by name.");
+  if (!in.accept("as") && in.peek().kind != TokenKind::String) return CopyFormat::Json;
+  const std::string mapping = to_lower(in.string());
+  options.json_auto = mapping == "auto" || mapping == "auto ignorecase";
+  if (!options.json_auto) {
+    throw start.unsupported(mapping == "noshred" ? "JSON 'noshred'" : "a JSONPaths file",
+                            "Use JSON 'auto', which matches keys to columns by name.");
   }
   return CopyFormat::Json;
 }
@@ -56,6 +60,16 @@ int parse_header(Cursor& in) {
   throw start.unexpected("TRUE or FALSE");
 }
 
+// A backslash escapes in Redshift's strings, so its scripts write a tab as '\t', a control character as '\001', and
+// \N as '\\N'.
+std::string as_redshift_means(std::string value) {
+  if (value.starts_with(R"(\\)") && value.size() > 2) value.erase(0, 1);
+  if (value == R"(\t)") return "\t";
+  if (!value.starts_with('\\') || value.size() < 2 || value.size() > 4) return value;
+  const bool is_octal = value.find_first_not_of("01234567", 1) == std::string::npos;
+  return is_octal ? std::string{static_cast<char>(std::stoi(value.substr(1), nullptr, 8))} : value;
+}
+
 bool accept_text_option(Cursor& in, CopyOptions& options) {
   using Member = std::optional<std::string> CopyOptions::*;
   constexpr auto kOptions = std::to_array<std::pair<std::string_view, Member>>({
@@ -74,9 +88,7 @@ bool accept_text_option(Cursor& in, CopyOptions& options) {
     if (is_bare_escape || !in.accept(name)) continue;
     in.accept("as");
     std::string value = name == "encoding" && in.peek().is_name() ? in.name() : in.string();
-    // Redshift's scripts write a tab and \N so, since a backslash escapes in its strings.
-    if (name == "delimiter" && value == "\\t") value = "\t";
-    if (name == "null" && value == R"(\\N)") value = R"(\N)";
+    if (name == "delimiter" || name == "null") value = as_redshift_means(std::move(value));
     set_once(option, options.*member, std::move(value));
     return true;
   }
@@ -93,6 +105,8 @@ bool accept_flag(Cursor& in, CopyOptions& options) {
       {"blanksasnull", &CopyOptions::blanks_as_null},
       {"trimblanks", &CopyOptions::trim_blanks},
       {"fillrecord", &CopyOptions::fill_record},
+      {"ignoreblanklines", &CopyOptions::ignore_blank_lines},
+      {"roundec", &CopyOptions::round_decimals},
   });
   for (const auto& [name, member] : kFlags) {
     if (in.accept(name)) return options.*member = true;
@@ -100,18 +114,27 @@ bool accept_flag(Cursor& in, CopyOptions& options) {
   return false;
 }
 
-// Those that tune Redshift itself, or ask for what Frazil does anyway.
+// The older way to name a role, which holds no secret.
+bool at_role_credentials(Cursor in) {
+  if (!in.accept_any({"credentials as", "credentials"}) || in.peek().kind != TokenKind::String) return false;
+  const std::string text = in.string();
+  return text.starts_with("aws_iam_role=") && !text.contains(';');
+}
+
+// Those that tune Redshift itself, ask for what Frazil does anyway, or excuse a value that still fails the load.
 bool accept_idle_option(Cursor& in, CopyOptions& options, Ignored& ignored) {
-  if (!in.peek().is_any({"iam_role", "region", "compupdate", "statupdate", "comprows", "maxerror", "roundec",
-                         "ignoreblanklines", "truncatecolumns", "explicit_ids", "serializetojson"})) {
+  const bool is_role = in.at("iam_role") || at_role_credentials(in);
+  if (!is_role && !in.peek().is_any({"region", "compupdate", "statupdate", "comprows", "maxerror", "truncatecolumns",
+                                     "explicit_ids", "serializetojson", "acceptinvchars", "acceptanydate"})) {
     return false;
   }
   const Cursor option = in;
-  options.as_in_redshift |= in.at("iam_role");
+  options.has_role |= is_role;
+  options.as_in_redshift |= is_role;
   ignored.push_back(to_upper(in.next().value));
   in.accept("as");
-  if (option.at("maxerror") && in.integer() > 0)
-    throw option.unsupported("MAXERROR above 0", "COPY never skips a row.");
+  if (option.at("maxerror") && in.integer() > 1)
+    throw option.unsupported("MAXERROR above 1", "COPY never skips a row.");
   if (option.at("comprows")) in.integer();
   if (in.peek().kind == TokenKind::String || in.peek().is_any({"default", "on", "off", "true", "false", "preset"}))
     in.next();
@@ -129,7 +152,7 @@ void parse_option(Cursor& in, CopyOptions& options, Ignored& ignored) {
   const Cursor option = in;
   if (accept_text_option(in, options) || accept_flag(in, options) || accept_idle_option(in, options, ignored)) return;
   if (in.accept_any({"format as", "format"}) || in.peek().is_any({"csv", "text", "json", "parquet", "binary"})) {
-    set_once(option, options.format, parse_format(in));
+    set_once(option, options.format, parse_format(in, options));
   } else if (in.accept("compression") || in.peek().is_any({"gzip", "zstd"})) {
     set_once(option, options.compression, parse_compression(in));
   } else if (in.accept("header")) {
@@ -245,6 +268,7 @@ CopyOut parse_unload(Cursor& in, Ignored& ignored) {
   while (!in.at_end()) {
     if (!accept_layout_option(in, layout, ignored)) parse_option(in, options, ignored);
   }
+  if (layout.verbose_manifest && !options.manifest) throw in.unexpected("MANIFEST, to go with VERBOSE");
   options.layout = std::move(layout);
   options.format = options.format.value_or(CopyFormat::Delimited);
   options.header_lines = options.header_lines.value_or(0);
