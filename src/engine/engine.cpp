@@ -21,7 +21,6 @@
 #include "engine/scan/store_file_system.h"
 #include "engine/system/system_schemas.h"
 #include "engine/text_casts.h"
-#include "engine/timestamp_literals.h"
 #include "engine/utc_results.h"
 #include "engine/variant_casts.h"
 #include "engine/write/bound_writes.h"
@@ -36,11 +35,8 @@ void after_binding(duckdb::PlannerExtensionInput& input, duckdb::BoundStatement&
   if (!statement.plan) return;
   called_by_duckdb([&] {
     if (ClientState::of(input.context).intent.returns_to_client) show_v2_instants_in_utc(input.binder, statement);
-    complete_timestamp_literals(*statement.plan);
     limit_recursive_casts(*statement.plan);
-    compare_super_values_by_kind(input.context, *statement.plan);
-    compare_quoted_decimals_exactly(*statement.plan);
-    filter_before_unnesting(*statement.plan);
+    adapt_plan_to_redshift(input.context, *statement.plan);
     adapt_writes(input.binder, statement);
   });
 }

@@ -20,19 +20,34 @@ bool is_hex_form(std::string_view text) {
          std::ranges::all_of(text.substr(kHexPrefix.size()), [](char c) { return hex_digit(c) >= 0; });
 }
 
+// An escape for each byte, as in '\xAA\xBB', is DuckDB's form. It also words the error for bad hex.
+std::optional<std::string> unescaped_bytes(string_t text, duckdb::CastParameters& parameters) {
+  idx_t size = 0;
+  if (!Blob::TryGetBlobSize(text, size, parameters)) return std::nullopt;
+  return Blob::ToBlob(text, parameters);
+}
+
+std::string bytes_of_hex(std::string_view text) {
+  std::string bytes;
+  for (std::size_t i = kHexPrefix.size(); i < text.size(); i += 2) {
+    bytes += static_cast<char>((hex_digit(text[i]) << 4) | hex_digit(text[i + 1]));
+  }
+  return bytes;
+}
+
 bool text_to_binary(Vector& source, Vector& result, idx_t count, duckdb::CastParameters& parameters) {
-  duckdb::UnaryExecutor::Execute<string_t, string_t>(source, result, count, [&](string_t input) {
+  bool all_converted = true;
+  const auto convert = [&](string_t input, duckdb::ValidityMask& validity, idx_t row) {
     const std::string_view text(input.GetData(), input.GetSize());
     if (!text.starts_with(kHexPrefix)) return duckdb::StringVector::AddStringOrBlob(result, input);
-    // An escape for each byte, as in '\xAA\xBB', is DuckDB's form. It also words the error for bad hex.
-    if (!is_hex_form(text)) return duckdb::StringVector::AddStringOrBlob(result, Blob::ToBlob(input, parameters));
-    std::string bytes;
-    for (std::size_t i = kHexPrefix.size(); i < text.size(); i += 2) {
-      bytes += static_cast<char>((hex_digit(text[i]) << 4) | hex_digit(text[i + 1]));
-    }
-    return duckdb::StringVector::AddStringOrBlob(result, bytes);
-  });
-  return true;
+    const auto bytes = is_hex_form(text) ? bytes_of_hex(text) : unescaped_bytes(input, parameters);
+    if (bytes) return duckdb::StringVector::AddStringOrBlob(result, *bytes);
+    validity.SetInvalid(row);
+    all_converted = false;
+    return string_t("");
+  };
+  duckdb::UnaryExecutor::ExecuteWithNulls<string_t, string_t>(source, result, count, convert);
+  return all_converted;
 }
 
 bool binary_to_text(Vector& source, Vector& result, idx_t count, duckdb::CastParameters& /*parameters*/) {

@@ -13,7 +13,8 @@ void register_dialect(duckdb::ExtensionLoader& loader);
 // `statement` has just been parsed from `text`, which is as the sql layer respells it.
 void rewrite_as_redshift(ClientContext& context, duckdb::SQLStatement& statement, const std::string& text);
 
-// These are for a plan that has just been bound.
+// `plan` has just been bound.
+void adapt_plan_to_redshift(ClientContext& context, LogicalOperator& plan);
 
 // Makes `<` and its like null for super values of different kinds.
 void compare_super_values_by_kind(ClientContext& context, LogicalOperator& plan);

@@ -34,6 +34,7 @@ std::string boolean(std::string_view value) {
 }
 
 std::string only_off(std::string_view value) { return boolean(value) == "off" ? "off" : throw only("off"); }
+std::string only_on(std::string_view value) { return boolean(value) == "on" ? "on" : throw only("on"); }
 std::string only_hex(std::string_view value) { return is_one_of(value, {"hex"}) ? "hex" : throw only("hex"); }
 
 std::string interval_style(std::string_view value) {
@@ -55,10 +56,16 @@ std::string date_style(std::string_view value) {
   throw only("ISO");
 }
 
-std::string float_digits(std::string_view value) {
-  const std::optional<int> digits = parse_number<int>(value);
-  if (!digits || *digits < -15 || *digits > 3) throw must_be("a number from -15 to 3");
-  return std::to_string(*digits);
+template <int Least, int Most>
+std::string integer(std::string_view value) {
+  const std::optional<int> number = parse_number<int>(value);
+  if (!number || *number < Least || *number > Most) throw must_be(std::format("a number from {} to {}", Least, Most));
+  return std::to_string(*number);
+}
+
+std::string percentage(std::string_view value) {
+  const std::optional<double> percent = parse_number<double>(value);
+  return percent && *percent >= 0 && *percent <= 100 ? std::string(value) : throw must_be("a number from 0 to 100");
 }
 
 std::string isolation(std::string_view value) {
@@ -98,9 +105,12 @@ std::string search_path(std::string_view value) {
   return join(schemas, ", ");
 }
 
+// Those that tune a Redshift cluster are kept and do nothing. Those that would change an answer take one value only.
 constexpr auto kRules = std::to_array<SettingRule>({
+    {"analyze_threshold_percent", "10", percentage},
     {"application_name", "", any_text},
     {"bytea_output", "hex", only_hex},
+    {"cast_super_null_on_error", "on", only_on},
     {"client_encoding", "UTF8", encoding},
     {"client_min_messages", "notice", message_level},
     {"database", catalog::kMainDatabase, any_text},
@@ -108,28 +118,42 @@ constexpr auto kRules = std::to_array<SettingRule>({
     {"default_table_access_method", "iceberg"},
     {"default_transaction_isolation", "repeatable read", isolation},
     {"default_transaction_read_only", "off", boolean},
+    {"describe_field_name_in_uppercase", "off", only_off},
+    {"downcase_delimited_identifier", "on", only_on},
     {"enable_case_sensitive_identifier", "off", only_off},
+    {"enable_case_sensitive_super_attribute", "off", only_off},
+    {"enable_numeric_rounding", "on", only_on},
     {"enable_result_cache_for_session", "off", boolean},
-    {"extra_float_digits", "1", float_digits},
+    {"enable_vacuum_boost", "off", boolean},
+    {"extra_float_digits", "1", integer<-15, 3>},
     {"idle_in_transaction_session_timeout", "0", milliseconds},
     {"in_hot_standby", "off"},
     {"integer_datetimes", "on"},
     {"IntervalStyle", "postgres", interval_style},
     {"is_superuser", "off"},
+    {"json_serialization_enable", "on", only_on},
+    {"json_serialization_parse_nested_strings", "off", only_off},
+    {"max_concurrency_scaling_clusters", "1", integer<0, 10>},
     {"max_identifier_length", "127"},
     {"max_index_keys", "32"},
     {"multi_table_transactions", "off", boolean},
+    {"mv_enable_aqmv_for_session", "on", boolean},
+    {"navigate_super_null_on_error", "on", only_on},
+    {"parse_super_null_on_error", "off", only_off},
     {"query_group", "default", any_text},
     {"search_path", "public", search_path},
     {"server_encoding", "UTF8"},
     {"server_version", "16.0"},
     {"server_version_num", "160000"},
     {"session_authorization", "admin"},
+    {"spectrum_enable_pseudo_columns", "off", boolean},
     {"standard_conforming_strings", "on", boolean},
     {"statement_timeout", "0", milliseconds},
+    {"stored_proc_log_min_messages", "log", any_text},
     {"TimeZone", "UTC", any_text},
     {"transaction_isolation", "repeatable read", isolation},
     {"transaction_read_only", "off", boolean},
+    {"wlm_query_slot_count", "1", integer<1, 50>},
 });
 
 }  // namespace

@@ -36,6 +36,7 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"double", TypeId::Double},
     {"float8", TypeId::Double},
     {"date", TypeId::Date},
+    {"datetime", TypeId::Timestamp},
     {"timestamp_ns", TypeId::TimestampNs},
     {"uuid", TypeId::Uuid},
     {"variant", TypeId::Variant},
