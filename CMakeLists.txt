@@ -12,6 +12,9 @@ add_subdirectory(src)
 
 add_executable(maintenance_bench EXCLUDE_FROM_ALL bench/maintenance.cpp)
 target_link_libraries(maintenance_bench PRIVATE frazil_maintenance)
+add_executable(libraries_only EXCLUDE_FROM_ALL bench/libraries_only.cpp)
+target_link_libraries(libraries_only PRIVATE frazil_cli)
+target_link_options(libraries_only PRIVATE LINKER:--no-as-needed)
 
 enable_testing()
 add_subdirectory(tests/unit)

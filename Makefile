@@ -1,5 +1,6 @@
 # Installs the pinned dependencies under build/, then drives CMake. No environment needs activating.
 PRESET ?= release
+SIZE ?= full
 DEPS ?= $(CURDIR)/build
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
@@ -7,12 +8,13 @@ BUILD := $(if $(filter release,$(PRESET)),build,build/$(PRESET))
 # The JDK from conda-forge does not know the certificates that this machine has been told to trust.
 MAVEN := JAVA_HOME=$(DEPS)/interop-env/lib/jvm $(DEPS)/interop-env/bin/mvn --batch-mode --quiet \
   $(addprefix -Djavax.net.ssl.trustStore=,$(wildcard /etc/ssl/certs/java/cacerts))
+BENCH := PYTHONPATH=tests:$(DEPS)/bench-peers $(DEPS)/interop-env/bin/python -B -m bench
 export PATH := $(DEPS)/env/bin:$(PATH)
 export FRAZIL_DEPS := $(DEPS)
 export FRAZIL := $(CURDIR)/$(BUILD)/bin/frazil
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: all configure demo test test-interop bench lint format clean
+.PHONY: all configure demo test test-interop bench bench-report lint format clean
 .DELETE_ON_ERROR:
 
 all: configure
@@ -36,12 +38,14 @@ test-interop: configure $(addprefix $(DEPS)/,$(addsuffix /.installed,jars iceber
 	ctest --test-dir $(BUILD) --output-on-failure --label-regex interop
 	$(DEPS)/interop-env/bin/python -B -m pytest tests/interop
 
+# A peer that does not install holds up no other, and the benchmark says that it is missing.
 bench: all $(DEPS)/interop-env/.installed
-	PYTHONPATH=tests $(DEPS)/interop-env/bin/python -B bench/tpch.py
-	PYTHONPATH=tests $(DEPS)/interop-env/bin/python -B bench/streaming.py
-	PYTHONPATH=tests $(DEPS)/interop-env/bin/python -B bench/object_store.py
-	cmake --build $(BUILD) --target maintenance_bench
-	$(BUILD)/bin/maintenance_bench
+	cmake --build $(BUILD) --target libraries_only maintenance_bench
+	-$(MAKE) --keep-going $(addprefix $(DEPS)/,$(addsuffix /.installed,jars kafka-jars connect-jars bench-peers))
+	$(BENCH) run --size $(SIZE) $(ARGS)
+
+bench-report: $(DEPS)/interop-env/.installed
+	@$(BENCH) report $(ARGS)
 
 lint: configure $(DEPS)/lint-env/.installed
 	$(DEPS)/lint-env/bin/python -B tools/lint.py --build $(BUILD)
@@ -79,6 +83,16 @@ $(DEPS)/jars/.installed: tests/interop/pom.xml | $(DEPS)/interop-env/.installed
 $(DEPS)/%-jars/.installed: tests/interop/%/pom.xml | $(DEPS)/interop-env/.installed
 	rm -rf $(@D)
 	$(MAVEN) --file $< dependency:copy-dependencies -DoutputDirectory=$(@D)
+	touch $@
+
+$(DEPS)/connect-jars/.installed: bench/connect/pom.xml | $(DEPS)/interop-env/.installed
+	rm -rf $(@D)
+	$(MAVEN) --file $< dependency:copy-dependencies -DoutputDirectory=$(@D)
+	touch $@
+
+$(DEPS)/bench-peers/.installed: bench/requirements.txt | $(DEPS)/interop-env/.installed
+	rm -rf $(@D)
+	$(DEPS)/interop-env/bin/python -m pip install --quiet --no-deps --target $(@D) -r $<
 	touch $@
 
 $(DEPS)/kinesalite/.installed: | $(DEPS)/interop-env/.installed

@@ -1,14 +1,14 @@
 """Counts the requests, round trips and time of queries and commits, with 20 ms added to each request to the store."""
 
-import argparse
 import statistics
-import tempfile
 import time
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from backends import PostgresLake
+from bench.report import figure
+from bench.results import Finding, Table
+from bench.run import Run
 from harness import table_properties
 from postgres import start_postgres
 from proxies import HttpProxy, round_trips
@@ -29,20 +29,20 @@ COMMITS = {
 Measure = tuple[int, int, float]
 
 
-def measure(proxy: Any, connection: Any, statement: str) -> Measure:
-    """Requests, round trips and milliseconds."""
+def count_requests(proxy: Any, connection: Any, statement: str) -> Measure:
+    """Requests, round trips and seconds."""
     proxy.take_requests()
     start = time.perf_counter()
     connection.execute(statement)
     elapsed = time.perf_counter() - start
     requests = proxy.take_requests()
-    return len(requests), round_trips(requests), 1000 * elapsed
+    return len(requests), round_trips(requests), elapsed
 
 
 def measure_cold(proxy: Any, lake: Any, statement: str) -> Measure:
     with Server(lake) as server, server.connect() as connection:
         connection.execute("SELECT 1")
-        return measure(proxy, connection, statement)
+        return count_requests(proxy, connection, statement)
 
 
 def medians(measures: Iterable[Measure]) -> list[float]:
@@ -52,11 +52,13 @@ def medians(measures: Iterable[Measure]) -> list[float]:
 def measure_warm(proxy: Any, lake: Any) -> dict[str, list[float]]:
     results = {}
     with Server(lake) as server, server.connect() as connection:
-        for name, query in {"point query": POINT, "scan": SCAN}.items():
+        for name, query in {"Point query": POINT, "Scan": SCAN}.items():
             connection.execute(query)
-            results[f"{name}, warm"] = medians(measure(proxy, connection, query) for _ in range(RUNS))
+            results[f"{name}, warm"] = medians(count_requests(proxy, connection, query) for _ in range(RUNS))
         for name, statement in COMMITS.items():
-            results[f"{name}, warm"] = medians(measure(proxy, connection, statement.format(n)) for n in range(RUNS))
+            results[f"{name}, warm"] = medians(
+                count_requests(proxy, connection, statement.format(n)) for n in range(RUNS)
+            )
     return results
 
 
@@ -72,30 +74,20 @@ def load(lake: Any, rows: int) -> None:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=1_000_000)
-    rows = parser.parse_args().rows
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        start_seaweed(Path(folder)) as seaweed,
-        start_postgres() as postgres,
-        HttpProxy(seaweed.endpoint) as proxy,
-    ):
+def measure(run: Run) -> Iterator[Finding]:
+    with start_seaweed(run.folder()) as seaweed, start_postgres() as postgres, HttpProxy(seaweed.endpoint) as proxy:
         lake = PostgresLake(seaweed, postgres.new_database())
-        load(lake, rows)
+        load(lake, run.size.stored_rows)
         lake.variables["AWS_ENDPOINT_URL"] = proxy.url
         proxy.delay = DELAY
         results = {
             f"{name}, cold": medians(measure_cold(proxy, lake, query) for _ in range(RUNS))
-            for name, query in {"point query": POINT, "scan": SCAN}.items()
+            for name, query in {"Point query": POINT, "Scan": SCAN}.items()
         }
         results |= measure_warm(proxy, lake)
-    print(f"{rows:,} rows in {FILES} files and {FILES} manifests; medians of {RUNS} runs")
-    print(f"{'':<24}{'requests':>10}{'round trips':>13}{'ms':>8}{'ms / delay':>12}")
-    for name, (requests, trips, ms) in results.items():
-        print(f"{name:<24}{requests:>10.0f}{trips:>13.0f}{ms:>8.0f}{ms / 1000 / DELAY:>12.1f}")
-
-
-if __name__ == "__main__":
-    main()
+    yield Table(
+        "An object store",
+        ["Work", "Requests", "Round trips", "Time"],
+        [[name, f"{requests:.0f}", f"{trips:.0f}", figure(s, "s")] for name, (requests, trips, s) in results.items()],
+        f"{run.size.stored_rows:,} rows in {FILES} files and {FILES} manifests. Medians of {RUNS} runs.",
+    )
