@@ -33,6 +33,7 @@ class Reply:
     status: int
     body: bytes = b""
     headers: tuple = ()
+    pause: float = 0.0  # between the headers and the body
 
 
 @dataclass
@@ -130,6 +131,7 @@ class HttpRelay(BaseHTTPRequestHandler):
                 self.send_header(name, value)
         self.send_header("Content-Length", str(len(reply.body)))
         self.end_headers()
+        time.sleep(reply.pause)
         self.wfile.write(reply.body[: len(reply.body) // 2] if is_cut else reply.body)
         self.close_connection |= is_cut
 

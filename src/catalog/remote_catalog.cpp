@@ -2,14 +2,21 @@
 
 #include <algorithm>
 #include <format>
+#include <ranges>
+#include <set>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "catalog/call_retries.h"
 #include "catalog/commit_evidence.h"
+#include "catalog/table_folder.h"
+#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
+
+constexpr int kMaxSchemaDepth = 32;
 
 // The one of `names` that is `wanted` or, failing that, differs from it in letter case alone.
 std::optional<std::string> spelling_among(std::vector<std::string> names, const std::string& wanted) {
@@ -54,19 +61,28 @@ void RemoteCatalog::change(const std::function<void()>& send, const std::functio
 }
 
 std::vector<std::string> RemoteCatalog::list_schemas() {
-  std::vector<std::string> schemas = fetch_schemas();
-  if (is_implied(kDefaultSchema) && !std::ranges::contains(schemas, kDefaultSchema))
-    schemas.emplace_back(kDefaultSchema);
-  std::ranges::sort(schemas);
-  return schemas;
+  std::vector<std::string> level = top_schemas();
+  std::set<std::string> schemas(level.begin(), level.end());
+  for (int depth = 0; !level.empty(); ++depth) {
+    if (depth == kMaxSchemaDepth) {
+      throw Error(ErrorKind::LimitExceeded,
+                  std::format("the catalog \"{}\" nests its namespaces {} deep or more", database_, depth));
+    }
+    std::vector<std::vector<std::string>> nested(level.size());
+    parallel_for(level.size(), [&](std::size_t index) { nested[index] = fetch_nested_schemas(level[index]); });
+    level.clear();
+    // A catalog that knows no nesting may answer with its top level again.
+    for (const std::string& schema : nested | std::views::join) {
+      if (schemas.insert(schema).second) level.push_back(schema);
+    }
+  }
+  return {schemas.begin(), schemas.end()};
 }
 
 std::optional<std::string> RemoteCatalog::find_schema(const std::string& schema) {
   if (schema.empty()) return std::nullopt;
   if (is_implied(schema) || (is_plain_name(schema) && fetch_schema(schema))) return schema;
-  // Only the top level of namespaces is listed.
-  if (!is_plain_name(schema) && schema.contains('.') && fetch_schema(schema)) return schema;
-  return spelling_among(list_schemas(), schema);
+  return spelling_among(schema.contains('.') ? list_schemas() : top_schemas(), schema);
 }
 
 void RemoteCatalog::create_schema(const std::string& schema) {
@@ -161,6 +177,31 @@ std::vector<Table> RemoteCatalog::commit(std::span<const TableCommit> commits) {
     throw as_unknown(error);  // any other kind would say that it has not landed
   }
   return tables;
+}
+
+void RemoteCatalog::move_pointer(const TableName& name, const std::string& from, const std::string& to) {
+  change([&] { send_pointer(name, from, to); }, [&] { return find_pointer(name) == to; });
+}
+
+void RemoteCatalog::place(TableCommit& creation, const std::string& warehouse, const std::string& hint) {
+  auto* chosen = first_of<iceberg::SetLocation>(creation.updates);
+  const auto* assigned = first_of<iceberg::AssignUuid>(creation.updates);
+  if (chosen == nullptr || assigned == nullptr || !chosen->location.empty()) return;
+  const TableName& name = creation.name;
+  std::string folder = schema_properties(name.schema)["location"];
+  if (folder.empty() && !warehouse.empty()) folder = storage::absolute_uri(warehouse) + "/" + folder_name(name.schema);
+  if (folder.empty()) {
+    throw Error(ErrorKind::InvalidDefinition,
+                std::format("table \"{}\" needs a LOCATION, since its Glue database has none", name.to_string()), hint);
+  }
+  chosen->location = storage::absolute_uri(folder) + "/" + folder_name(name.table) + uuid_suffix(assigned->uuid);
+}
+
+std::vector<std::string> RemoteCatalog::top_schemas() {
+  std::vector<std::string> schemas = fetch_schemas();
+  if (is_implied(kDefaultSchema) && !std::ranges::contains(schemas, kDefaultSchema))
+    schemas.emplace_back(kDefaultSchema);
+  return schemas;
 }
 
 std::string RemoteCatalog::existing_schema(const std::string& schema) {

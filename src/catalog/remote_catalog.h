@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "catalog/catalog.h"
+#include "catalog/metadata_pointers.h"
 
 namespace frazil::catalog {
 
@@ -11,7 +12,7 @@ namespace frazil::catalog {
 //
 // A refusal proves less than it seems to. A proxy or the HTTP library may have sent the request twice, so that the
 // first was applied and the second refused. So a change that fails is first looked for in the catalog.
-class RemoteCatalog : public Catalog {
+class RemoteCatalog : public Catalog, public MetadataPointers {
  public:
   void check_writable() final {}
 
@@ -32,6 +33,8 @@ class RemoteCatalog : public Catalog {
   TableCommit stage(TableCommit creation) final;
   std::vector<Table> commit(std::span<const TableCommit> commits) final;
 
+  void move_pointer(const TableName& name, const std::string& from, const std::string& to) final;
+
  protected:
   RemoteCatalog(std::string database, Clock& clock) : database_(std::move(database)), clock_(clock) {}
 
@@ -42,21 +45,27 @@ class RemoteCatalog : public Catalog {
 
   // Calls `send` until it succeeds, `is_done`, or it fails for good.
   void change(const std::function<void()>& send, const std::function<bool()>& is_done);
+  // Reads no metadata, so that a damaged table can be dropped.
+  bool has_table(const TableName& name) { return find_pointer(name).has_value(); }
+  // For a service that chooses no location: a creation with none gets a folder in that of its schema or, failing that,
+  // in `warehouse`. If there is neither, throws InvalidDefinition with the hint.
+  void place(TableCommit& creation, const std::string& warehouse, const std::string& hint);
 
  private:
   // The service's own calls, which take names exactly. Those that fetch return nothing for what does not exist. Those
   // that send do so once, and throw CommitUnknown if they cannot tell whether it was applied.
   virtual std::vector<std::string> fetch_schemas() = 0;
+  // Those that lie in `parent`, at least of the next level.
+  virtual std::vector<std::string> fetch_nested_schemas(const std::string& /*parent*/) { return {}; }
   virtual std::optional<iceberg::Properties> fetch_schema(const std::string& schema) = 0;
   virtual std::optional<std::vector<TableName>> fetch_tables(const std::string& schema) = 0;
   virtual std::optional<Table> fetch_table(const TableName& name) = 0;
-  // Reads no metadata, so that a damaged table can be dropped.
-  virtual bool has_table(const TableName& name) = 0;
   virtual void send_create_schema(const std::string& schema) = 0;
   virtual void send_drop_schema(const std::string& schema) = 0;
   virtual void send_schema_properties(const std::string& schema, const iceberg::Properties& updates,
                                       std::span<const std::string> removals) = 0;
   virtual void send_register(const TableName& name, const std::string& metadata_location) = 0;
+  virtual void send_pointer(const TableName& name, const std::string& from, const std::string& to) = 0;
   virtual void send_rename(const TableName& from, const TableName& to) = 0;
   virtual void send_drop(const TableName& name) = 0;
   virtual TableCommit send_stage(TableCommit creation) = 0;
@@ -64,6 +73,7 @@ class RemoteCatalog : public Catalog {
 
   // The main catalog has `public` even before the service does.
   bool is_implied(const std::string& schema) const { return schema == kDefaultSchema && database_ == kMainDatabase; }
+  std::vector<std::string> top_schemas();
   std::string existing_schema(const std::string& schema);
   // The same, and made if it is only implied.
   std::string usable_schema(const std::string& schema);

@@ -165,6 +165,21 @@ std::vector<Table> SqlCatalog::commit(std::span<const TableCommit> commits) {
               std::format("other writers keep changing table \"{}\"", commits[0].name.to_string()));
 }
 
+std::optional<std::string> SqlCatalog::find_pointer(const TableName& name) {
+  return find_table(name).transform([](const Entry& entry) { return entry.metadata_location; });
+}
+
+void SqlCatalog::move_pointer(const TableName& name, const std::string& from, const std::string& to) {
+  database_->write([&](SqlConnection& sql) {
+    const auto entry = select_entry(sql, name);
+    if (!entry || !entry->is_table) throw undefined_table(name);
+    if (entry->metadata_location != from) {
+      throw Error(ErrorKind::LostRace, std::format("another writer changed table \"{}\"", name.to_string()));
+    }
+    update_metadata_location(sql, entry->name, to);
+  });
+}
+
 std::optional<Entry> SqlCatalog::find_table(const TableName& name) {
   std::optional<Entry> entry;
   database_->read([&](SqlConnection& sql) { entry = select_entry(sql, name); });

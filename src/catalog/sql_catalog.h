@@ -7,6 +7,7 @@
 #include "catalog/catalog.h"
 #include "catalog/catalog_rows.h"
 #include "catalog/metadata_files.h"
+#include "catalog/metadata_pointers.h"
 #include "catalog/sql_database.h"
 #include "catalog/sql_views.h"
 #include "storage/object_store.h"
@@ -18,7 +19,7 @@ namespace frazil::catalog {
 // A commit writes each table's next metadata file durably, and only then moves all their pointers in one database
 // transaction, provided that none has moved since it was read. So a crash leaves the old versions or the new, and at
 // worst a file that nothing refers to.
-class SqlCatalog final : public Catalog {
+class SqlCatalog final : public Catalog, public MetadataPointers {
  public:
   // `store` and `clock` outlive the catalog.
   SqlCatalog(std::shared_ptr<SqlDatabase> database, storage::ObjectStore& store, Clock& clock);
@@ -45,6 +46,9 @@ class SqlCatalog final : public Catalog {
   void drop_table(const TableName& name) override;
 
   std::vector<Table> commit(std::span<const TableCommit> commits) override;
+
+  std::optional<std::string> find_pointer(const TableName& name) override;
+  void move_pointer(const TableName& name, const std::string& from, const std::string& to) override;
 
  private:
   // One table's part in an attempt to commit. With no updates, `next` is `base`, and only must not have moved.

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/random.h"
 #include "iceberg/view_json.h"
+#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -17,8 +18,11 @@ TableName existing_view(SqlConnection& sql, const TableName& name) {
 }
 
 std::string new_view_file(const iceberg::ViewMetadata& view) {
-  const std::string folder = view.location.substr(0, view.location.find_last_not_of('/') + 1);
-  return std::format("{}/metadata/{:05}-{}.metadata.json", folder, view.current_version_id, random_uuid());
+  const auto chosen = view.properties.find("write.metadata.path");
+  const std::string folder = chosen != view.properties.end()
+                                 ? std::string(storage::without_slash(chosen->second))
+                                 : std::format("{}/metadata", storage::without_slash(view.location));
+  return std::format("{}/{:05}-{}.metadata.json", folder, view.current_version_id, random_uuid());
 }
 
 }  // namespace

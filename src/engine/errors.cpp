@@ -30,6 +30,7 @@ ErrorKind binder_kind(const duckdb::ErrorData& error) {
       message.starts_with("Referenced update column") || message.starts_with("Referenced column")) {
     return ErrorKind::UndefinedColumn;
   }
+  if (message.starts_with("Catalog \"") && message.ends_with("\" does not exist!")) return ErrorKind::UndefinedDatabase;
   if (message.starts_with("Referenced table")) return ErrorKind::UndefinedTable;
   return message.starts_with("Cannot compare") ? ErrorKind::TypeMismatch : ErrorKind::Syntax;
 }
@@ -106,6 +107,12 @@ Error reworded(const duckdb::ErrorData& error) {
     hint = message.substr(line_end + 1);
     duckdb::StringUtil::Trim(hint);
     message.resize(line_end);
+  }
+  if (kind == ErrorKind::UndefinedDatabase) {
+    return {kind,
+            std::format("database {} does not exist",
+                        message.substr(message.find('"'), message.rfind('"') - message.find('"') + 1)),
+            "SHOW DATABASES lists them. The config file's [catalogs] section adds more."};
   }
   if (kind == ErrorKind::UndefinedTable && detail(error, "type") == "Table") {
     message = std::format("relation \"{}\" does not exist", detail(error, "name"));

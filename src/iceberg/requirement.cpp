@@ -8,8 +8,12 @@ namespace frazil::iceberg {
 namespace {
 
 // In the words of Iceberg's own catalogs.
+[[noreturn]] void fail_requirement(const std::string& why) {
+  throw Error(ErrorKind::LostRace, "Requirement failed: " + why);
+}
+
 [[noreturn]] void changed(const std::string& what, const std::string& from, const std::string& to) {
-  throw Error(ErrorKind::LostRace, "Requirement failed: " + what + " changed from " + from + " to " + to);
+  fail_requirement(what + " changed from " + from + " to " + to);
 }
 
 void check_number(const char* what, int expected, int actual) {
@@ -40,7 +44,8 @@ void check(const Requirement& requirement, const TableMetadata* current) {
       Overloaded{
           [](const AssertCreate&) { throw Error(ErrorKind::LostRace, "the table already exists"); },
           [&](const AssertTableUuid& r) {
-            if (!equals_ignoring_case(r.uuid, table.table_uuid)) changed("UUID", r.uuid, table.table_uuid);
+            if (!equals_ignoring_case(r.uuid, table.table_uuid))
+              fail_requirement("UUID does not match: it was " + r.uuid + " and is " + table.table_uuid);
           },
           [&](const AssertRefSnapshotId& r) { check_ref(r, table); },
           [&](const AssertLastAssignedFieldId& r) {

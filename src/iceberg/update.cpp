@@ -256,8 +256,10 @@ void check_layout(const TableMetadata& table) {
   const Schema& schema = table.schema();
   for (const Field* field : all_fields(schema.fields)) {
     const int needed = is_null(field->initial_default) ? min_format_version(field->type) : 3;
-    if (needed > table.format_version)
-      refuse("column " + quote_name(field->name) + " needs format version " + std::to_string(needed));
+    if (needed <= table.format_version) continue;
+    const std::string what = is_null(field->initial_default) ? to_string(field->type) : "an initial default";
+    refuse("column " + quote_name(field->name) + " needs format version " + std::to_string(needed) + ": " + what +
+           " is not supported until v" + std::to_string(needed));
   }
   for (const PartitionField& field : table.spec().fields)
     check_source(schema, field.source_id, field.transform, "the partition spec");

@@ -63,7 +63,8 @@ class ViewUpdater {
     }
     for (const ViewRepresentation& query : version.representations) {
       if (query.type != "sql" || version.find(query.dialect) == &query) continue;
-      refuse_view_update(std::format("a view's version has two queries in the dialect \"{}\"", query.dialect));
+      // In the words of Iceberg's own catalogs.
+      refuse_view_update("Invalid view version: Cannot add multiple queries for dialect " + query.dialect);
     }
     last_version_id_ = add_or_reuse(view_.versions, std::move(version), &ViewVersion::version_id, 1, same_but_for_time);
   }

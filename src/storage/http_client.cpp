@@ -2,7 +2,9 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdlib>
 
 #include "base/error.h"
@@ -12,6 +14,7 @@ namespace frazil::storage {
 namespace {
 
 constexpr long kConnectSeconds = 5;
+constexpr std::int64_t kLongestRetryAfterSeconds = 10;
 
 using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
@@ -51,8 +54,29 @@ void collect_headers(CURL* curl, HttpReply& reply) {
   }
 }
 
-int abort_on_stop(void* stop, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
-  return static_cast<const std::stop_token*>(stop)->stop_requested() ? 1 : 0;
+std::int64_t retry_after_ms(CURL* curl, long status) {
+  curl_off_t seconds = 0;
+  if (status == 429 || status == 503) curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);
+  return std::clamp<std::int64_t>(seconds, 0, kLongestRetryAfterSeconds) * 1000;
+}
+
+struct TransferWatch {
+  CURL* curl;
+  const std::stop_token& stop;
+  std::optional<std::chrono::steady_clock::time_point> reply_due;
+
+  bool is_overdue() const {
+    if (!reply_due || std::chrono::steady_clock::now() < *reply_due) return false;
+    long status = 0;
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    return status == 0;
+  }
+};
+
+int watch_transfer(void* target, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/,
+                   curl_off_t /*sent*/) {
+  const auto& watch = *static_cast<const TransferWatch*>(target);
+  return watch.stop.stop_requested() || watch.is_overdue() ? 1 : 0;
 }
 
 int count_sending(void* count, char* /*remote*/, char* /*local*/, int /*remote_port*/, int /*local_port*/) {
@@ -64,7 +88,7 @@ void set_limits(CURL* curl, const HttpRequest& request) {
   curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);
-  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+  curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, request.reply_trickles ? 0L : 1L);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, request.silence_seconds);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, request.timeout_seconds);
   if (const char* authorities = std::getenv("SSL_CERT_FILE")) curl_easy_setopt(curl, CURLOPT_CAINFO, authorities);
@@ -111,8 +135,11 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect_body);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &sink);
-  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, abort_on_stop);
-  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &stop_);
+  TransferWatch watch{curl, stop_};
+  if (request.reply_trickles)
+    watch.reply_due = std::chrono::steady_clock::now() + std::chrono::seconds(request.silence_seconds);
+  curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, watch_transfer);
+  curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &watch);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, reason.data());
   int sendings = 0;
@@ -122,8 +149,12 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   const CURLcode outcome = curl_easy_perform(curl);
   curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
   collect_headers(curl, reply);
+  reply.retry_after_ms = retry_after_ms(curl, reply.status);
   curl_easy_reset(curl);
-  if (outcome == CURLE_ABORTED_BY_CALLBACK) throw Error(ErrorKind::Cancelled, "the call was cancelled");
+  if (outcome == CURLE_ABORTED_BY_CALLBACK) {
+    throw stop_.stop_requested() ? Error(ErrorKind::Cancelled, "the call was cancelled")
+                                 : Error(ErrorKind::Io, "no reply came in time");
+  }
   if (outcome == CURLE_WRITE_ERROR) throw Error(ErrorKind::Io, "the reply is too large");
   if (outcome != CURLE_OK) throw Error(ErrorKind::Io, reason[0] != '\0' ? reason.data() : curl_easy_strerror(outcome));
   // libcurl sends again by itself if a kept connection breaks. A refusal of the copy says nothing of the first.

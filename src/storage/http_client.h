@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -28,7 +29,8 @@ struct HttpRequest {
   std::string method;  // if empty, POST with a body and GET without
   std::optional<AwsSignature> signature;
   long timeout_seconds = 60;
-  long silence_seconds = 8;  // with no byte sent or received
+  long silence_seconds = 8;     // with no byte sent or received
+  bool reply_trickles = false;  // then silence counts only until the reply begins
   std::size_t max_reply_bytes = std::size_t{64} << 20U;
 };
 
@@ -36,6 +38,8 @@ struct HttpReply {
   long status = 0;
   std::string body;
   std::map<std::string, std::string, std::less<>> headers;  // by their names in lower case
+  // The pause that a 429 or a 503 asks for, up to ten seconds.
+  std::int64_t retry_after_ms = 0;
 
   // Empty if there is none.
   std::string header(std::string_view name) const;

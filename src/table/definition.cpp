@@ -1,9 +1,12 @@
 #include "table/definition.h"
 
+#include <functional>
+
 #include "base/error.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "catalog/commit_evidence.h"
+#include "catalog/metadata_pointers.h"
 #include "catalog/open_catalog.h"
 #include "iceberg/metadata_json.h"
 #include "storage/location.h"
@@ -83,6 +86,32 @@ std::string adopted_location(Lake& lake, const catalog::TableName& name, const s
   return default_location(lake, name, random_uuid()) + "/metadata/" + stem + ".metadata.json";
 }
 
+// The catalog never points at a version with gc on: the next version is written first, and that is registered. It
+// goes in the warehouse, so that merely reading a table leaves nothing in the other catalog's folders. Returns the
+// original.
+TableMetadata adopt(Lake& lake, const catalog::TableName& name, const std::string& metadata_file,
+                    const std::function<void(const std::string&)>& point_at) {
+  const std::string original = storage::absolute_uri(metadata_file);
+  TableMetadata base = read_foreign_metadata(lake, original);
+  // Its maintenance and its stream go on in the original alone.
+  iceberg::RemoveProperties left_behind{{"frazil.maintenance"}};
+  for (const auto& [key, value] : base.properties) {
+    if (is_stream_property(key)) left_behind.keys.push_back(key);
+  }
+  const std::vector<iceberg::Update> updates = {iceberg::SetProperties{{{kGcEnabledProperty, "false"}}}, left_behind};
+  const TableMetadata adopted = iceberg::apply_updates(&base, original, updates, lake.clock().now_ms());
+
+  const std::string location = adopted_location(lake, name, original);
+  lake.store().put(location, to_json_text(adopted));
+  try {
+    point_at(location);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::CommitUnknown) lake.store().remove(location);
+    throw;
+  }
+  return base;
+}
+
 }  // namespace
 
 catalog::TableCommit plan_create(Lake& lake, const TableDefinition& definition) {
@@ -128,28 +157,22 @@ TableDefinition describe(const catalog::Table& table) {
           .properties = typed_properties(metadata)};
 }
 
-// The catalog never points at a version with gc on: the next version is written first, and that is registered. It
-// goes in the warehouse, so that merely reading a table leaves nothing in the other catalog's folders.
-void register_table(Lake& lake, const catalog::TableName& name, const std::string& metadata_file) {
+bool register_table(Lake& lake, const catalog::TableName& name, const std::string& metadata_file) {
   const catalog::TableName new_name = free_name(lake, name);
-  const std::string original = storage::absolute_uri(metadata_file);
-  const TableMetadata base = read_foreign_metadata(lake, original);
-  // Its maintenance and its stream go on in the original alone.
-  iceberg::RemoveProperties left_behind{{"frazil.maintenance"}};
-  for (const auto& [key, value] : base.properties) {
-    if (is_stream_property(key)) left_behind.keys.push_back(key);
-  }
-  const std::vector<iceberg::Update> updates = {iceberg::SetProperties{{{kGcEnabledProperty, "false"}}}, left_behind};
-  const TableMetadata adopted = iceberg::apply_updates(&base, original, updates, lake.clock().now_ms());
-
-  const std::string location = adopted_location(lake, new_name, original);
-  lake.store().put(location, to_json_text(adopted));
-  try {
+  const TableMetadata original = adopt(lake, new_name, metadata_file, [&](const std::string& location) {
     lake.catalog().register_table(new_name, location);
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::CommitUnknown) lake.store().remove(location);
-    throw;
-  }
+  });
+  return gc_enabled(original) && equals_ignoring_case(original.property("frazil.maintenance").value_or("off"), "on");
+}
+
+void register_over(Lake& lake, const catalog::TableName& name, const std::string& metadata_file) {
+  lake.catalog().check_writable();
+  catalog::MetadataPointers* pointers = catalog::pointers_of(lake.catalog().in(name.database));
+  if (pointers == nullptr) throw Error(ErrorKind::Unsupported, "this catalog cannot replace a table", "Drop it first.");
+  const std::string replaced = pointers->find_pointer(name).value_or("");
+  check_may_drop(lake, name);
+  adopt(lake, name, metadata_file,
+        [&](const std::string& location) { pointers->move_pointer(name, replaced, location); });
 }
 
 }  // namespace frazil::table

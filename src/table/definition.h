@@ -30,8 +30,11 @@ catalog::TableCommit plan_create(Lake& lake, const TableDefinition& definition);
 // The definition that would make a table like this one. Its location is empty if the table has the default one.
 TableDefinition describe(const catalog::Table& table);
 
-// Adopts a table that another catalog may still write to, so with `gc.enabled` off.
-void register_table(Lake& lake, const catalog::TableName& name, const std::string& metadata_file);
+// Adopts a table that another catalog may still write to, so with `gc.enabled` off. Returns whether a warehouse
+// that has the original would clean up its folder unasked.
+bool register_table(Lake& lake, const catalog::TableName& name, const std::string& metadata_file);
+// The same in place of the table that has the name, as its catalog spells it. That one's files stay.
+void register_over(Lake& lake, const catalog::TableName& name, const std::string& metadata_file);
 
 // With `purge`, also removes every file in the table's location that it references. That is refused if
 // `gc.enabled` is off, or if another table shares the location.

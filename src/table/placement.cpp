@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "catalog/metadata_pointers.h"
 #include "catalog/table_folder.h"
 #include "storage/location.h"
 
@@ -21,6 +22,15 @@ std::optional<std::string> any_file_in(Lake& lake, const std::string& folder) {
     return false;
   });
   return found;
+}
+
+std::vector<std::string> likely_folders(Lake& lake, const catalog::TableName& name) {
+  catalog::MetadataPointers* pointers = catalog::pointers_of(lake.catalog().in(name.database));
+  const std::string file = pointers == nullptr ? "" : pointers->find_pointer(name).value_or("");
+  if (!file.contains('/')) return {};
+  std::string folder = file.substr(0, file.rfind('/'));
+  if (folder.ends_with("/metadata")) folder.resize(folder.rfind('/'));
+  return {storage::absolute_uri(folder)};
 }
 
 bool overlaps(Lake& lake, const catalog::TableName& name, const std::string& folder) {
@@ -49,6 +59,11 @@ bool has_default_location(const iceberg::TableMetadata& table) {
 
 std::string checked_apart(Lake& lake, const std::string& location, const catalog::TableName& self) {
   std::string uri = storage::absolute_uri(location);
+  // The warehouse's own path is not this table's choice.
+  if (uri.find_first_of("#?", uri.starts_with(lake.location()) ? lake.location().size() : 0) != std::string::npos) {
+    throw Error(ErrorKind::InvalidDefinition,
+                "location " + quote_literal(uri) + " holds # or ?, which other engines take for the end of a path");
+  }
   // The catalog's journal files start with its name.
   if (storage::contains(uri, lake.location()) || uri.starts_with(lake.location() + "/catalog.db")) {
     refuse_location(uri, "holds the warehouse's catalog");
@@ -103,7 +118,8 @@ std::vector<std::string> folders_of(Lake& lake, const catalog::TableName& name) 
     return folders;
   } catch (const Error& error) {
     using enum ErrorKind;
-    if (error.kind() == FileNotFound || error.kind() == Corrupt || error.kind() == Unsupported) return {};
+    if (error.kind() == FileNotFound || error.kind() == Corrupt || error.kind() == Unsupported)
+      return likely_folders(lake, name);
     throw;
   }
 }

@@ -28,8 +28,8 @@ std::string checked_staged_location(Lake& lake, const catalog::TableName& name, 
 // Does the same for the properties that move a table's new files elsewhere, whose folders need not be empty.
 void check_write_paths(Lake& lake, const catalog::TableName& name, iceberg::Properties& properties);
 
-// A table's location and the folders that its properties move files to. None if it is gone or cannot be read, since one
-// such table must not keep all others from being created or dropped.
+// A table's location and the folders that its properties move files to. None if it is gone. One that cannot be
+// read must not keep all others from being created or dropped, so it is taken to lie around its metadata file.
 std::vector<std::string> folders_of(Lake& lake, const catalog::TableName& name);
 
 // A table other than `self` that has a folder in or around this one, in the main catalog or in that of `self`.

@@ -10,6 +10,8 @@ CREATE TABLE absent.t (a int);
 --> error 3F000: absent
 CREATE TABLE prod.shop.u (a int);
 --> error 3D000: prod
+SELECT * FROM prod.shop.t;
+--> error 3D000: database "prod" does not exist SHOW DATABASES lists them. The config file
 
 -- Queries and DDL follow the search path alike.
 SELECT * FROM t UNION ALL SELECT * FROM dev."Shop".T ORDER BY 1;

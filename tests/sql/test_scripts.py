@@ -87,12 +87,12 @@ def answer(connection, step):
     return text_rows(cursor.pgresult), {kind: fact for kind, fact in facts.items() if kind in step.expected}
 
 
-def run_script(lake, server, script, version):
+def run_script(lake, server, script, version, adapt=list):
     text = script.read_text().replace("$PROPERTIES", table_properties(version)).replace("$VERSION", str(version))
     failures = []
     with ExitStack() as stack:
         connections = defaultdict(lambda: stack.enter_context(server.connect()))
-        for step in read_steps(text):
+        for step in adapt(read_steps(text)):
             got, wanted = answer(connections[step.connection], step), (step.rows, step.expected)
             if got != wanted:
                 failures.append(f"{script.name}:{step.line}: {step.sql}  wanted {wanted}\n  got    {got}")

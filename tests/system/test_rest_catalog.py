@@ -58,6 +58,10 @@ def identifier(name):
     return {"namespace": ["public"], "name": name}
 
 
+def overwriting(file):
+    return {"name": "t", "metadata-location": file, "overwrite": True}
+
+
 def action(name, **members):
     return {"action": name} | {key.replace("_", "-"): value for key, value in members.items()}
 
@@ -125,6 +129,17 @@ def test_pyiceberg_stages_evolves_renames_purges_and_registers(lake, catalog):
     assert lake.sql("SELECT id FROM back") == [(3,)]
     with pytest.raises(ForbiddenError, match="gc.enabled"):
         catalog.purge_table("public.back")
+
+
+def test_a_registration_overwrites_a_table_even_if_that_is_damaged(lake, rest):
+    lake.sql("CREATE TABLE t AS SELECT 1 AS id; CREATE TABLE u (id int)")
+    earlier = lake.metadata_location("t")
+    lake.sql("INSERT INTO t VALUES (2)")
+    local_path(lake.metadata_location("t")).write_text("damaged")
+    rest.ok("POST", "/namespaces/public/register", overwriting(earlier))
+    assert lake.sql("INSERT INTO t VALUES (3); SELECT id FROM t ORDER BY id") == [(1,), (3,)]
+    assert rest.refused("POST", "/namespaces/public/register", overwriting(lake.metadata_location("u")))[:3] == "403"
+    lake.check()
 
 
 def test_racing_writers_lose_and_double_nothing(lake, server, catalog):
@@ -292,6 +307,7 @@ def test_a_streaming_table_takes_only_compactions(lake, rest):
         ("POST", TABLES + "/t", change(action("remove-snapshot-ref", ref_name="main"))),
         ("POST", "/tables/rename", {"source": identifier("t"), "destination": identifier("u")}),
         ("DELETE", TABLES + "/t"),
+        ("POST", "/namespaces/public/register", overwriting(lake.metadata_location("t"))),
     ]:
         assert re.match("403 .* is a streaming table", rest.refused(*request))
     assert rest.refused("POST", TABLES + "/t", change(*append(9, operation="replace"))).startswith("409")
@@ -324,7 +340,8 @@ def test_a_bad_request_names_its_fault_and_changes_nothing(lake, rest, tmp_path)
         ("404 NoSuchNamespace", ("GET", "/namespaces?parent=absent")),
         ("404 NotFound.*absent", registering(tmp_path / "absent")),
         ("400 .*not valid JSON", registering(tmp_path / "mine/notes.txt")),
-        ("406 .*overwrite", registering(tmp_path / "absent", name="t", overwrite=True)),
+        ("404 NotFound.*absent", registering(tmp_path / "absent", name="t", overwrite=True)),
+        ("409 AlreadyExists", registering(tmp_path / "absent", name="T", overwrite=True)),
         ("409 AlreadyExists.*letter case", creating(name="T")),
         ("409 AlreadyExists", ("POST", TABLES + "/t", change(requirements=[{"type": "assert-create"}]))),
         ("400 .*not valid JSON", ("POST", TABLES, "{")),

@@ -1,6 +1,7 @@
 """Frazil as the client of a REST catalog: that of another Frazil, behind a proxy that plays other servers' parts."""
 
 import json
+from itertools import pairwise
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -260,3 +261,47 @@ def test_registering_headers_and_dropping_an_external_database(lake, proxy, tmp_
     near.sql("DROP SCHEMA ext DROP EXTERNAL DATABASE CASCADE")
     assert [row[1] for row in lake.sql("SHOW SCHEMAS LIKE 'far'") + near.sql("SHOW SCHEMAS LIKE 'ext'")] == []
     assert {request.headers["Realm"] for request in proxy.requests} == {"north"}
+
+
+def test_nested_namespaces_are_listed_and_their_tables_guarded(lake, proxy, client):
+    lake.sql('CREATE SCHEMA "a.B c.d"; CREATE TABLE "a.B c.d".t AS SELECT 1 AS id')
+    inside = f"CREATE TABLE u (id int) LOCATION '{lake.metadata('a.b c.d.t')['location']}/inner'"
+    assert [row[1] for row in client.sql("SHOW SCHEMAS")] == ["a", "a.b c", "a.b c.d", "public"]
+    assert 'that of table "a.b c.d.t"' in client.error(inside)
+    top_again = json_reply(200, namespaces=[["a"], ["public"]])
+    for flat in (refusal(400, "one level only"), refusal(403, "no"), top_again):
+        proxy.decide = lambda request, flat=flat: flat if "parent=" in request.path else None
+        assert [row[1] for row in client.sql("SHOW SCHEMAS")] == ["a", "public"]
+
+
+def test_retry_after_is_kept_to_and_an_empty_page_ends_no_list(lake, proxy, client):
+    lake.sql("CREATE SCHEMA s")
+    busy = [Reply(status, headers=(("Retry-After", "1"),)) for status in (429, 503)]
+    empty = json_reply(200, namespaces=[], **{"next-page-token": "on"})
+    first = first_times(lambda request: request.path == "/v1/namespaces", *busy, empty)
+
+    def decide(request):
+        reply = first(request)
+        request.path = request.path.removesuffix("?pageToken=on")
+        return reply
+
+    proxy.decide = decide
+    assert [row[1] for row in client.sql("SHOW SCHEMAS")] == ["public", "s"]
+    assert [b.began - a.ended >= 1 for a, b in pairwise(proxy.requests) if a.fault in busy] == [True, True]
+
+
+def test_status_200_alone_is_no_success(lake, proxy, client):
+    lake.sql("CREATE TABLE t (id int); CREATE TABLE u (id int)")
+    pages = (Reply(200, b"<html>Log in</html>"), refusal(200, "no"))
+    proxy.decide = first_times(adds_snapshot, *pages)
+    client.sql("SET multi_table_transactions TO on; BEGIN; INSERT INTO t VALUES (1); INSERT INTO u VALUES (1); COMMIT")
+    assert lake.sql("SELECT t.id FROM t, u WHERE t.id = u.id") == [(1,)]
+    proxy.decide = lambda request: pages[1] if request.path.endswith("/tables") else None
+    assert "holds an error" in client.error("SHOW TABLES")
+
+
+def test_a_table_whose_scans_its_catalog_must_plan_is_not_read(lake, proxy, client):
+    lake.sql("CREATE TABLE t (id int)")
+    config = json_reply(200, overrides={"scan-planning-mode": "server"})
+    proxy.decide = lambda request: config if request.path == "/v1/config" else None
+    assert "scans that its catalog plans" in client.error("SELECT * FROM t")

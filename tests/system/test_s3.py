@@ -9,8 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 from pyiceberg.table import StaticTable
 
+from catalogs import first_times
 from harness import table_properties
-from proxies import HttpProxy, Reply, round_trips
+from proxies import Fault, HttpProxy, Reply, round_trips
 from seaweed import BUCKET, KEY, SECRET
 from server import Server
 
@@ -38,7 +39,7 @@ def refusal(status, code, more=""):
 
 
 def test_a_table_is_read_by_any_scheme_in_place_registered_and_by_another_engine(lake, seaweed, folder):
-    folder += "/a b+c%20&é=#"
+    folder += "/a b+c%20&é="
     lake.sql(f"""CREATE TABLE t (id int, p text) LOCATION '{folder.replace("s3:", "s3a:")}/' PARTITIONED BY (p)
         {table_properties(2)};
         INSERT INTO t VALUES (1, 'x/y'), (2, 'x/y'), (3, '?'); DELETE FROM t WHERE id = 2""")
@@ -164,9 +165,62 @@ def test_a_store_without_conditional_writes_or_batch_deletes_still_serves(lake, 
     assert seaweed.list(folder) == set()
 
 
+def not_deleted(**codes):
+    errors = "".join(f"<Error><Key>{key}</Key><Code>{code}</Code></Error>" for key, code in codes.items())
+    return Reply(200, f"<DeleteResult>{errors}</DeleteResult>".encode())
+
+
+def test_a_batch_that_fails_in_part_is_sent_again_for_that_part(lake, seaweed, proxy, folder):
+    lake.sql(f"CREATE TABLE t LOCATION '{folder}' AS SELECT 1 AS id")
+    key = min(seaweed.list(folder)).removeprefix(f"s3://{BUCKET}/")
+    proxy.decide = first_times(lambda request: "?delete" in request.path, not_deleted(**{key: "SlowDown"}))
+    lake.sql("DROP TABLE t PURGE")
+    again = proxy.requests[-1].body.decode()
+    assert again.count("<Key>") == 1 and key in again
+
+
+def test_an_upload_outlasts_an_error_under_status_200_and_a_slow_completion(lake, proxy, folder):
+    def is_completion(request):
+        return request.method == "POST" and "uploadId" in request.path
+
+    failing = first_times(is_completion, Reply(200, b" \n<Error><Code>InternalError</Code></Error>"), Fault.STALL)
+
+    def complete_slowly(request):
+        if (fault := failing(request)) or not is_completion(request):
+            return fault
+        reply = proxy.forward(request)
+        return Reply(reply.status, reply.body.replace(b"?>", b"?> \n ", 1), reply.headers, pause=11)
+
+    proxy.decide = complete_slowly
+    assert lake.sql(f"""CREATE TABLE t LOCATION '{folder}' TABLE PROPERTIES ('compression_type'='uncompressed') AS
+        SELECT md5(id::text) || repeat('x', 2000) AS pad FROM range(5000) r(id); SELECT count(*) FROM t""") == [(5000,)]
+    assert sum(map(is_completion, proxy.requests)) == 3
+
+
+def test_throttling_is_waited_out_and_an_empty_page_ends_no_listing(lake, seaweed, proxy, folder):
+    seaweed.write(f"{folder}/taken", b"")
+    more = b"<IsTruncated>true</IsTruncated><NextContinuationToken>on</NextContinuationToken>"
+    replies = first_times(
+        lambda request: "list-type" in request.path,
+        Reply(503, headers=(("Retry-After", "1"),)),
+        refusal(400, "KMS.ThrottlingException"),
+        Reply(200, b"<ListBucketResult>" + more + b"</ListBucketResult>"),
+    )
+
+    def decide(request):
+        # The store has not issued the token. Its listing starts over if the signed request is the first one's.
+        if "continuation-token=on" in request.path:
+            return proxy.forward(proxy.requests[0])
+        return replies(request)
+
+    proxy.decide = decide
+    assert "is not empty" in lake.error(f"CREATE TABLE t (id int) LOCATION '{folder}'")
+    assert len(proxy.requests) == 4 and proxy.requests[1].began - proxy.requests[0].ended >= 1
+
+
 def test_a_key_that_a_batch_could_not_delete_is_reported(lake, proxy, folder):
     lake.sql(f"CREATE TABLE t LOCATION '{folder}' AS SELECT 1 AS id")
-    partly = Reply(200, b"<DeleteResult><Error><Key>kept</Key><Code>AccessDenied</Code></Error></DeleteResult>")
+    partly = not_deleted(busy="InternalError", kept="AccessDenied")
     proxy.decide = lambda request: partly if "?delete" in request.path else None
     assert f'could not remove "s3://{BUCKET}/kept"' in lake.error("DROP TABLE t PURGE")
 

@@ -55,7 +55,9 @@ std::optional<Table> GlueCatalog::fetch_table(const TableName& name) {
   return std::nullopt;
 }
 
-bool GlueCatalog::has_table(const TableName& name) { return fetch_entry(name).has_value(); }
+std::optional<std::string> GlueCatalog::find_pointer(const TableName& name) {
+  return fetch_entry(name).transform(metadata_location_in);
+}
 
 void GlueCatalog::send_create_schema(const std::string& schema) {
   client_.change("CreateDatabase", {{"DatabaseInput", {{"Name", schema}}}});
@@ -87,6 +89,14 @@ void GlueCatalog::send_register(const TableName& name, const std::string& metada
   metadata_files_.forget(metadata_location);  // whoever wrote the file may have used its name before
   const Table table{name, metadata_location, metadata_files_.read(metadata_location)};
   create_entry(name.schema, table_input(Json::object(), table));
+}
+
+void GlueCatalog::send_pointer(const TableName& name, const std::string& from, const std::string& to) {
+  const Json entry = existing_entry(name);
+  if (metadata_location_in(entry) != from) {
+    throw Error(ErrorKind::LostRace, std::format("another writer changed table \"{}\"", name.to_string()));
+  }
+  update_entry(name.schema, entry, table_input(entry, {name, to, metadata_files_.read(to)}));
 }
 
 // Glue cannot rename, so the entry is copied. A commit to the old one after that would be lost, so it is closed to

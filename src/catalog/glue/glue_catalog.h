@@ -18,6 +18,7 @@ class GlueCatalog final : public RemoteCatalog {
               storage::ObjectStore& store, Clock& clock);
 
   bool commits_tables_together() override { return false; }
+  std::optional<std::string> find_pointer(const TableName& name) override;
 
  private:
   using Json = GlueClient::Json;
@@ -26,12 +27,12 @@ class GlueCatalog final : public RemoteCatalog {
   std::optional<iceberg::Properties> fetch_schema(const std::string& schema) override;
   std::optional<std::vector<TableName>> fetch_tables(const std::string& schema) override;
   std::optional<Table> fetch_table(const TableName& name) override;
-  bool has_table(const TableName& name) override;
   void send_create_schema(const std::string& schema) override;
   void send_drop_schema(const std::string& schema) override;
   void send_schema_properties(const std::string& schema, const iceberg::Properties& updates,
                               std::span<const std::string> removals) override;
   void send_register(const TableName& name, const std::string& metadata_location) override;
+  void send_pointer(const TableName& name, const std::string& from, const std::string& to) override;
   void send_rename(const TableName& from, const TableName& to) override;
   void send_drop(const TableName& name) override;
   TableCommit send_stage(TableCommit creation) override;

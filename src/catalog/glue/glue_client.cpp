@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <format>
 #include <set>
 
@@ -18,8 +20,12 @@ ErrorKind kind_of_fault(const storage::AwsFault& fault) {
   if (fault.type == "AlreadyExistsException") return DuplicateTable;
   if (fault.type == "ConcurrentModificationException" || fault.type == "VersionMismatchException") return LostRace;
   if (fault.type == "InvalidInputException" || fault.type == "ValidationException") return InvalidArgument;
-  const bool gave_up = fault.type == "OperationTimeoutException" || fault.type == "InternalServiceException";
-  return gave_up || fault.status >= 500 || fault.status == 408 ? CommitUnknown : fault.error().kind();
+  constexpr auto kGaveUp =
+      std::to_array<std::string_view>({"OperationTimeoutException", "InternalServiceException", "RequestTimeout",
+                                       "RequestTimeoutException", "FederationSourceRetryableException"});
+  return std::ranges::contains(kGaveUp, fault.type) || fault.status >= 500 || fault.status == 408
+             ? CommitUnknown
+             : fault.error().kind();
 }
 
 }  // namespace

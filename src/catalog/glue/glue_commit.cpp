@@ -5,8 +5,6 @@
 #include "catalog/commit_evidence.h"
 #include "catalog/glue/glue_catalog.h"
 #include "catalog/glue/glue_entries.h"
-#include "catalog/table_folder.h"
-#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -17,19 +15,7 @@ constexpr int kMaxGlueAttempts = 10;
 }  // namespace
 
 TableCommit GlueCatalog::send_stage(TableCommit creation) {
-  auto* chosen = first_of<iceberg::SetLocation>(creation.updates);
-  const auto* assigned = first_of<iceberg::AssignUuid>(creation.updates);
-  if (chosen == nullptr || assigned == nullptr || !chosen->location.empty()) return creation;
-  const TableName& name = creation.name;
-  std::string folder = schema_properties(name.schema)["location"];
-  if (folder.empty() && !warehouse_.empty())
-    folder = storage::absolute_uri(warehouse_) + "/" + folder_name(name.schema);
-  if (folder.empty()) {
-    throw Error(ErrorKind::InvalidDefinition,
-                std::format("table \"{}\" needs a LOCATION, since its Glue database has none", name.to_string()),
-                "Or give the catalog a warehouse in the config file's [catalogs] section.");
-  }
-  chosen->location = storage::absolute_uri(folder) + "/" + folder_name(name.table) + uuid_suffix(assigned->uuid);
+  place(creation, warehouse_, "Or give the catalog a warehouse in the config file's [catalogs] section.");
   return creation;
 }
 

@@ -2,9 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <array>
 #include <format>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace frazil::catalog {
 namespace {
@@ -57,11 +60,21 @@ std::string hive_type(const iceberg::Type& type) {
   // clang-format on
 }
 
+bool fits_glue(std::string_view text, std::size_t max_characters) {
+  return count_characters(text) <= max_characters &&
+         std::ranges::none_of(text, [](unsigned char c) { return c < ' ' && c != '\t'; });
+}
+
+// Glue would refuse the whole commit for one column that it cannot show.
 GlueJson shown_columns(const iceberg::Schema& schema) {
+  constexpr std::size_t kMaxNameCharacters = 255;
+  constexpr std::size_t kMaxTypeCharacters = 131'072;
   GlueJson columns = GlueJson::array();
   for (const iceberg::Field& field : schema.fields) {
+    const std::string type = hive_type(field.type);
+    if (!fits_glue(field.name, kMaxNameCharacters) || !fits_glue(type, kMaxTypeCharacters)) continue;
     columns.push_back({{"Name", field.name},
-                       {"Type", hive_type(field.type)},
+                       {"Type", type},
                        {"Parameters",
                         {{"iceberg.field.id", std::to_string(field.id)},
                          {"iceberg.field.optional", field.required ? "false" : "true"},

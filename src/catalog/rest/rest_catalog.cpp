@@ -3,6 +3,7 @@
 #include <format>
 #include <ranges>
 
+#include "base/text.h"
 #include "catalog/call_retries.h"
 #include "catalog/commit_evidence.h"
 #include "catalog/rest/rest_messages.h"
@@ -45,12 +46,29 @@ bool RestCatalog::commits_tables_together() {
 }
 
 std::vector<std::string> RestCatalog::fetch_schemas() {
-  std::vector<std::string> schemas;
-  const bool found = client_->get_pages(
-      "/namespaces", [&](JsonObject& page) { schemas.append_range(page.or_empty("namespaces", list_of(schema_of))); });
-  if (found) return schemas;
+  if (auto schemas = fetch_namespaces("")) return *std::move(schemas);
   throw Error(ErrorKind::Io, std::format("there is no catalog at {}", client_->config().base_url),
               "Check its prefix and its warehouse in the config file's [catalogs] section.");
+}
+
+// AWS's catalogs have one level. Others that do refuse the question.
+std::vector<std::string> RestCatalog::fetch_nested_schemas(const std::string& parent) {
+  if (is_glue() || owns_files()) return {};
+  try {
+    return fetch_namespaces("?parent=" + encoded_namespace(parent)).value_or(std::vector<std::string>{});
+  } catch (const Error& error) {
+    using enum ErrorKind;
+    if (error.kind() == InvalidArgument || error.kind() == Unsupported || error.kind() == PermissionDenied) return {};
+    throw;
+  }
+}
+
+std::optional<std::vector<std::string>> RestCatalog::fetch_namespaces(const std::string& query) {
+  std::vector<std::string> schemas;
+  const bool found = client_->get_pages("/namespaces" + query, [&](JsonObject& page) {
+    schemas.append_range(page.or_empty("namespaces", list_of(schema_of)));
+  });
+  return found ? std::optional(std::move(schemas)) : std::nullopt;
 }
 
 std::optional<iceberg::Properties> RestCatalog::fetch_schema(const std::string& schema) {
@@ -73,13 +91,24 @@ std::optional<std::vector<TableName>> RestCatalog::fetch_tables(const std::strin
 
 std::optional<Table> RestCatalog::fetch_table(const TableName& name) {
   std::optional<Table> table;
+  iceberg::Properties config;
   client_->get(table_path(name), [&](JsonObject& reply) {
     grant_vended_access(store_, client_, table.emplace(table_in(reply, name)), reply);
+    config = reply.or_empty("config", iceberg::as_properties);
   });
+  config.insert_range(client_->config().properties);
+  if (table && equals_ignoring_case(config["scan-planning-mode"], "server")) {
+    throw Error(ErrorKind::Unsupported,
+                std::format("table \"{}\" may only be read by scans that its catalog plans", name.to_string()));
+  }
   return table;
 }
 
-bool RestCatalog::has_table(const TableName& name) { return client_->get(table_path(name), {}); }
+std::optional<std::string> RestCatalog::find_pointer(const TableName& name) {
+  std::optional<std::string> pointer;
+  client_->get(table_path(name), [&](JsonObject& reply) { pointer = reply.or_empty("metadata-location", as_string); });
+  return pointer;
+}
 
 void RestCatalog::send_create_schema(const std::string& schema) {
   client_->change("POST", "/namespaces", create_namespace_body(schema), ErrorKind::DuplicateSchema);
@@ -96,7 +125,12 @@ void RestCatalog::send_schema_properties(const std::string& schema, const iceber
 }
 
 void RestCatalog::send_register(const TableName& name, const std::string& metadata_location) {
-  client_->change("POST", namespace_path(name.schema) + "/register", register_body(name, metadata_location),
+  client_->change("POST", namespace_path(name.schema) + "/register", register_body(name, metadata_location, false),
+                  ErrorKind::DuplicateTable);
+}
+
+void RestCatalog::send_pointer(const TableName& name, const std::string& /*from*/, const std::string& to) {
+  client_->change("POST", namespace_path(name.schema) + "/register", register_body(name, to, true),
                   ErrorKind::DuplicateTable);
 }
 
@@ -110,8 +144,9 @@ void RestCatalog::send_drop(const TableName& name) {
 }
 
 TableCommit RestCatalog::send_stage(TableCommit creation) {
+  if (is_glue() && !owns_files()) place(creation, "", "Or give the database a location in Glue.");
   if (const std::optional<Table> staged = try_to_stage(creation)) return staged_creation(creation, *staged);
-  return early_creation(creation, send_create(creation, false));
+  return early_creation(creation, create_at_once(creation));
 }
 
 std::vector<Table> RestCatalog::send_commit(std::span<const TableCommit> commits) {
@@ -150,6 +185,23 @@ std::optional<Table> RestCatalog::try_to_stage(const TableCommit& creation) {
       if (!retries.wait()) throw Error(ErrorKind::Io, error.message());
     }
   }
+}
+
+// The catalog chooses the UUID, so after a lost reply only a table's looks tell that it is ours. If it is a rival's
+// after all, it is the very table that was asked for, and the first rows to be committed win.
+Table RestCatalog::create_at_once(const TableCommit& creation) {
+  std::optional<Table> table;
+  bool was_lost = false;
+  const auto send = [&] {
+    try {
+      table = send_create(creation, false);
+    } catch (const Error& error) {
+      was_lost |= error.kind() == ErrorKind::CommitUnknown;
+      throw;
+    }
+  };
+  change(send, [&] { return was_lost && (table = fetch_table(creation.name)) && is_just_made(creation, *table); });
+  return table.value_or(Table{});
 }
 
 }  // namespace frazil::catalog

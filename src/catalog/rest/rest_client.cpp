@@ -91,7 +91,8 @@ bool RestClient::get(const std::string& path, const Reader& read) { return get_u
 bool RestClient::get_pages(const std::string& path, const Reader& read) {
   std::set<std::string> tokens;
   for (std::string token; tokens.insert(token).second;) {
-    const bool found = get(token.empty() ? path : path + "?pageToken=" + percent_encoded(token), [&](JsonObject& page) {
+    const std::string from = (path.contains('?') ? "&pageToken=" : "?pageToken=") + percent_encoded(token);
+    const bool found = get(token.empty() ? path : path + from, [&](JsonObject& page) {
       read(page);
       token = page.or_empty("next-page-token", as_string);
     });
@@ -104,7 +105,8 @@ void RestClient::change(const std::string& method, const std::string& path, std:
                         ErrorKind on_conflict, const Reader& read) {
   const HttpReply reply = send({.url = config().base_url + path, .body = std::move(body), .method = method});
   if (!is_success(reply)) throw refusal(reply, on_conflict);
-  if (read) read_reply(reply, read, ErrorKind::CommitUnknown);
+  // A gateway's page of its own, such as for logging in, has status 200 too.
+  if (read || !reply.body.empty()) read_reply(reply, read, ErrorKind::CommitUnknown);
 }
 
 bool RestClient::get_url(const std::string& url, const Reader& read) {
@@ -114,7 +116,7 @@ bool RestClient::get_url(const std::string& url, const Reader& read) {
       const HttpReply reply = send({.url = url});
       if (reply.status == 404) return false;
       if (!is_success(reply)) throw refusal(reply, ErrorKind::Io);
-      if (read) read_reply(reply, read, ErrorKind::Corrupt);
+      read_reply(reply, read, ErrorKind::Corrupt);
       return true;
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::CommitUnknown) throw;
@@ -145,6 +147,8 @@ HttpReply RestClient::send(const storage::HttpRequest& request) {
     }
     const bool has_expired = reply.status == 401 || reply.status == 419;
     if (has_expired && !std::exchange(has_renewed, true) && login_.forget_token()) continue;
+    // Whoever tries again after a 503 has first to see what became of the request, and that is a request too.
+    if (reply.retry_after_ms > 0) clock_.sleep_ms(reply.retry_after_ms);
     if (reply.status != 429 || !retries.wait()) return reply;
   }
 }
@@ -155,7 +159,8 @@ void RestClient::read_reply(const HttpReply& reply, const Reader& read, ErrorKin
     iceberg::read_json(reply.body, [&](const iceberg::Json& json) {
       is_json = true;
       JsonObject object(json);
-      read(object);
+      if (object.find("error") != nullptr) throw Error(on_fault, "it holds an error, under a status of success");
+      if (read) read(object);
     });
   } catch (const Error& error) {
     // The parser's words would quote the body, which may hold credentials.

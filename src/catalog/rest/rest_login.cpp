@@ -95,6 +95,7 @@ storage::HttpReply RestLogin::ask_for_token() {
     try {
       storage::HttpReply reply = http_.send(request);
       if ((reply.status != 429 && reply.status < 500) || !retries.wait()) return reply;
+      clock_.sleep_ms(reply.retry_after_ms);
     } catch (const Error& error) {
       if (!retries.wait()) throw error.in("the token service cannot be reached");
     }

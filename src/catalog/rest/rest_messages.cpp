@@ -43,12 +43,14 @@ void write_identifier(JsonWriter& out, std::string_view key, const TableName& na
 
 }  // namespace
 
-std::string namespace_path(const std::string& schema) {
+std::string encoded_namespace(const std::string& schema) {
   constexpr char kLevelSeparator = '\x1F';
   std::string levels = schema;
   std::ranges::replace(levels, '.', kLevelSeparator);
-  return "/namespaces/" + path_segment(levels);
+  return path_segment(levels);
 }
+
+std::string namespace_path(const std::string& schema) { return "/namespaces/" + encoded_namespace(schema); }
 
 std::string table_path(const TableName& name) {
   return namespace_path(name.schema) + "/tables/" + path_segment(name.table);
@@ -68,10 +70,11 @@ std::string namespace_properties_body(const iceberg::Properties& updates, std::s
   });
 }
 
-std::string register_body(const TableName& name, const std::string& metadata_location) {
+std::string register_body(const TableName& name, const std::string& metadata_location, bool overwrite) {
   return object_text([&](JsonWriter& out) {
     out.member("name", name.table);
     out.member("metadata-location", metadata_location);
+    if (overwrite) out.member("overwrite", overwrite);
   });
 }
 

@@ -3,7 +3,9 @@
 #include <format>
 
 #include "base/error.h"
+#include "base/overloaded.h"
 #include "catalog/commit_evidence.h"
+#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -61,6 +63,28 @@ TableCommit early_creation(const TableCommit& asked, const Table& created) {
   TableCommit creation = staged_creation(asked, created);
   creation.requirements.emplace_back(iceberg::AssertTableUuid{created.metadata->table_uuid});
   return creation;
+}
+
+bool is_just_made(const TableCommit& asked, const Table& found) {
+  using namespace iceberg;
+  const TableMetadata& table = *found.metadata;
+  const auto same_field = [](const PartitionField& a, const PartitionField& b) {
+    return a.name == b.name && a.transform == b.transform;
+  };
+  const Overloaded holds{
+      [&](const UpgradeFormatVersion& set) { return set.format_version == table.format_version; },
+      [&](const AddSchema& added) { return has_same_columns(added.schema.fields, table.schema().fields); },
+      [&](const AddPartitionSpec& added) {
+        return std::ranges::equal(added.spec.fields, table.spec().fields, same_field);
+      },
+      [&](const SetLocation& set) {
+        return set.location.empty() || set.location == storage::without_slash(table.location);
+      },
+      [&](const SetProperties& set) { return std::ranges::includes(table.properties, set.updates); },
+      [](const auto&) { return true; },
+  };
+  return table.snapshots.empty() && table.metadata_log.empty() &&
+         std::ranges::all_of(asked.updates, [&](const Update& update) { return std::visit(holds, update); });
 }
 
 TableCommit as_sent(const TableCommit& commit) {

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/utf8.h"
+#include "catalog/open_catalog.h"
 #include "cli/interrupt.h"
 #include "cli/script.h"
 #include "cli/spark/s3_properties.h"
@@ -118,7 +119,9 @@ int run_spark(const CommonOptions& common, const SparkOptions& options, Console&
   lake.catalog().list_schemas();
   const std::string script = spark_script(options, lake);
   const SparkSettings chosen = chosen_settings(options, spark);
-  if (!options.master.empty() && !options.master.starts_with("local") && !storage::is_s3(lake.location())) {
+  const bool lies_here =
+      !storage::is_s3(lake.location()) && !catalog::is_remote(lake.catalog().in(catalog::kMainDatabase));
+  if (!options.master.empty() && !options.master.starts_with("local") && lies_here) {
     console.say("NOTICE:  every worker must see " + storage::local_path(lake.location()) + " at that same path\n");
   }
 

@@ -52,9 +52,9 @@ void admit_folders(const Call& call, const std::string& location, const iceberg:
   check_table_folders(call.policy, {}, location, properties);
 }
 
-void admit_metadata_file(const Call& call, const std::string& file) {
+void admit_metadata_file(const Call& call, const std::string& file, const catalog::TableName& replaced) {
   check_absolute(file);
-  table::PathGuard(call.policy).check(table::PathUse::Table, file);
+  table::PathGuard(call.policy, replaced).check(table::PathUse::Table, file);
 }
 
 void admit_commit(const Call& call, const catalog::TableCommit& commit, const catalog::Table* base) {

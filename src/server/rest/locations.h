@@ -13,7 +13,8 @@ namespace frazil::server::rest {
 
 // Of a new table, or of a view. The location may be empty for none.
 void admit_folders(const Call& call, const std::string& location, const iceberg::Properties& properties);
-void admit_metadata_file(const Call& call, const std::string& file);
+// It may lie among the files of the table that it replaces.
+void admit_metadata_file(const Call& call, const std::string& file, const catalog::TableName& replaced = {});
 // `base` is null for a new table. Also throws as the commit would, if its updates do not apply.
 void admit_commit(const Call& call, const catalog::TableCommit& commit, const catalog::Table* base);
 

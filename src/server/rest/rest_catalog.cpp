@@ -15,7 +15,10 @@ Failure failure_of(ErrorKind kind, const Endpoint& endpoint) {
   using enum ErrorKind;
   // clang-format off
   switch (kind) {
-    case Syntax: case InvalidDefinition: case InvalidArgument: case InvalidEncoding: case InvalidValue:
+    // Of a table's commit, Iceberg Java removes the files only after the usual type.
+    case InvalidArgument:
+      return {HttpStatus::BadRequest, endpoint.path.contains("views") ? "IllegalArgumentException" : ""};
+    case Syntax: case InvalidDefinition: case InvalidEncoding: case InvalidValue:
     case UndefinedColumn: case DuplicateColumn: case TypeMismatch:
       return {HttpStatus::BadRequest};
     case PermissionDenied: case ReadOnly:

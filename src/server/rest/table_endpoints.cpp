@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -81,15 +82,21 @@ Reply register_table(const Call& call) {
     file = body.required("metadata-location", iceberg::as_string);
     overwrites = body.or_empty("overwrite", iceberg::as_bool);
   });
+  check_schema(call.catalog(), name.schema);
+  const bool replaces = overwrites && std::ranges::contains(call.catalog().list_tables(name.schema), name);
+  if (!replaces) check_free(call.catalog(), name, Relation::Table);
   try {
-    check_free(call.catalog(), name, Relation::Table);
-    admit_metadata_file(call, file);
-    check_adoption(call.policy, file);
-    table::register_table(call.lake, name, file);
+    const TableName replaced = replaces ? name : TableName{};
+    admit_metadata_file(call, file, replaced);
+    check_adoption(call.policy, file, replaced);
+    if (replaces) {
+      table::register_over(call.lake, name, file);
+    } else {
+      table::register_table(call.lake, name, file);
+    }
   } catch (const Error& error) {
-    if (error.kind() == ErrorKind::Corrupt) throw Error(ErrorKind::InvalidArgument, error.message());
-    if (error.kind() != ErrorKind::DuplicateTable || !overwrites) throw;
-    throw Error(ErrorKind::Unsupported, error.message(), "A registration cannot overwrite it: drop it first.");
+    if (error.kind() != ErrorKind::Corrupt) throw;
+    throw Error(ErrorKind::InvalidArgument, error.message());
   }
   return table_reply(call, existing_table(call.catalog(), name));
 }

@@ -60,7 +60,11 @@ Outcome run(Context& context, const DropTables& drop) {
 
 Outcome run(Context& context, const RegisterTable& statement) {
   require_ddl_allowed(context);
-  table::register_table(context.lake, resolve_new_table(context, statement.name), statement.metadata_file);
+  if (table::register_table(context.lake, resolve_new_table(context, statement.name), statement.metadata_file)) {
+    context.notice(
+        "if another warehouse still has this table, its clean-up will remove the files that you write here: first drop "
+        "the table there without PURGE, or set 'gc.enabled'='false' there");
+  }
   return {.tag = "REGISTER TABLE"};
 }
 

@@ -9,13 +9,21 @@ namespace {
 
 constexpr std::size_t kMaxFaultText = 400;
 
+// A namespace may come before the name, and a URL after it.
+std::string fault_name(const std::string& type) {
+  const std::string name = type.substr(0, type.find(':'));
+  return name.substr(name.find('#') + 1, kMaxFaultText);
+}
+
+// The protocol lets a service put the type in any of three places.
 AwsFault fault_of(const HttpReply& reply) {
-  AwsFault fault{.status = reply.status};
+  AwsFault fault{.status = reply.status, .type = fault_name(reply.header("x-amzn-errortype"))};
   const Aws::Utils::Json::JsonValue json(reply.body);
   if (!json.WasParseSuccessful()) return fault;
   const auto view = json.View();
-  const std::string type = view.GetString("__type");
-  fault.type = type.substr(type.find('#') + 1, kMaxFaultText);
+  for (const char* key : {"__type", "code"}) {
+    if (fault.type.empty()) fault.type = fault_name(view.GetString(key));
+  }
   // The lines after the first can repeat the signed request, with its session token.
   const std::string message = view.GetString("message") + view.GetString("Message");
   fault.message = message.substr(0, std::min(message.find('\n'), kMaxFaultText));
@@ -25,13 +33,14 @@ AwsFault fault_of(const HttpReply& reply) {
 }  // namespace
 
 bool AwsFault::is_throttling() const {
-  return status == 429 || type.contains("Throttling") || type == "ProvisionedThroughputExceededException" ||
-         type == "LimitExceededException";
+  return status == 429 || type.contains("Throttl") || type == "ProvisionedThroughputExceededException" ||
+         type == "LimitExceededException" || type == "RequestLimitExceeded" || type == "TooManyRequestsException";
 }
 
 Error AwsFault::error() const {
   const bool denied = status == 401 || status == 403 || type.contains("AccessDenied") ||
-                      type == "UnrecognizedClientException" || type == "InvalidSignatureException";
+                      type == "UnrecognizedClientException" || type == "InvalidSignatureException" ||
+                      type == "ExpiredTokenException";
   return {denied ? ErrorKind::PermissionDenied : ErrorKind::Io,
           type.empty() ? "AWS answered with status " + std::to_string(status) : type + ": " + message};
 }

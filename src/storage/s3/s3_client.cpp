@@ -37,7 +37,8 @@ bool is_transient_status(long status) {
 }
 
 bool refuses_credentials(long status, const S3Fault& fault) {
-  return status == 401 || status == 403 || fault.code == "ExpiredToken" || fault.code == "InvalidToken";
+  return status == 401 || status == 403 || fault.code == "ExpiredToken" || fault.code == "InvalidToken" ||
+         fault.code == "TokenRefreshRequired";
 }
 
 // A name with a dot does not match AWS's certificate, and one with capitals or underscores is no host's.
@@ -59,10 +60,11 @@ std::string encoded_key(std::string_view key) {
 }  // namespace
 
 bool is_transient(const S3Fault& fault) {
-  constexpr auto kCodes =
-      std::to_array<std::string_view>({"InternalError", "SlowDown", "ServiceUnavailable", "RequestTimeout",
-                                       "OperationAborted", "ConditionalRequestConflict"});
-  return std::ranges::contains(kCodes, fault.code);
+  constexpr auto kCodes = std::to_array<std::string_view>(
+      {"InternalError", "SlowDown", "ServiceUnavailable", "RequestTimeout", "OperationAborted",
+       "ConditionalRequestConflict", "IncompleteBody", "RequestLimitExceeded"});
+  // With its own keys for encryption, a bucket passes on the throttling of KMS under status 400.
+  return std::ranges::contains(kCodes, fault.code) || fault.code.contains("Throttl");
 }
 
 Error s3_error(std::string_view action, const std::string& location, long status, const S3Fault& fault) {
@@ -98,7 +100,10 @@ HttpReply S3Client::send(S3Request& request) {
     }
     const std::optional<S3Fault> fault = fault_in(request.http, reply);
     if (!fault || std::ranges::contains(request.expected_refusals, reply.status)) return reply;
-    if ((is_transient_status(reply.status) || is_transient(*fault)) && may_retry()) continue;
+    if ((is_transient_status(reply.status) || is_transient(*fault)) && may_retry()) {
+      clock_.sleep_ms(reply.retry_after_ms);
+      continue;
+    }
     if (learn_region(request, reply, *fault) && !std::exchange(was_redirected, true)) continue;
     const bool is_refused = refuses_credentials(reply.status, *fault);
     if (is_refused && grant->access().refresh && !std::exchange(was_refused, true)) continue;

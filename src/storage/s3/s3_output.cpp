@@ -54,6 +54,8 @@ class S3Output final : public OutputFile {
     send_part();
     while (!in_flight_.empty()) await_part();
     S3Request completion = request("POST", upload_, {"Content-Type: application/xml"}, completion_xml(etags_));
+    // S3 may take minutes to join the parts, and meanwhile sends only a space now and then.
+    completion.http.reply_trickles = true;
     if (const HttpReply reply = publish(completion); !reply.body.empty() || reply.header(kWriterHeader) != mark_) {
       check_completion(reply.body);
     }

@@ -107,10 +107,11 @@ void S3Store::remove_batch(std::span<const std::string> locations) {
     std::vector<S3Fault> faults = parse_delete_faults(reply.body);
     std::erase_if(faults, [](const S3Fault& fault) { return fault.code == "NoSuchKey"; });
     if (faults.empty()) return;
-    if (!std::ranges::all_of(faults, is_transient) || !client_.pause(tries)) {
-      const std::string location =
-          std::format("s3://{}/{}", parse_s3_location(locations.front()).bucket, faults[0].key);
-      throw s3_error("remove", location, reply.status, faults[0]);
+    const auto lasting = std::ranges::find_if_not(faults, is_transient);
+    if (lasting != faults.end() || !client_.pause(tries)) {
+      const S3Fault& fault = lasting != faults.end() ? *lasting : faults.front();
+      const std::string location = std::format("s3://{}/{}", parse_s3_location(locations.front()).bucket, fault.key);
+      throw s3_error("remove", location, reply.status, fault);
     }
     std::erase_if(keys, [&](const std::string& key) { return !std::ranges::contains(faults, key, &S3Fault::key); });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "catalog/open_catalog.h"
 #include "stream/delivery/owed_letters.h"
 
 namespace frazil::stream {
@@ -10,6 +11,8 @@ namespace {
 
 constexpr std::int64_t kStepMs = 200;
 constexpr std::int64_t kSurveyIntervalMs = 3000;
+// A service throttles requests, or charges for them. Each commit checks for itself that the stream is unchanged.
+constexpr std::int64_t kCostlyLoadIntervalMs = 3000;
 constexpr std::int64_t kSettledMs = 1000;
 constexpr std::int64_t kFirstRestMs = 50;
 constexpr std::int64_t kMaxRestMs = 5000;
@@ -25,14 +28,19 @@ std::vector<std::string> shards_in(Portion portion, const std::vector<std::strin
 }  // namespace
 
 Runner::Runner(Environment environment, MemoryBudget& budget, catalog::TableName name, Connect connect)
-    : environment_(std::move(environment)), budget_(budget), name_(std::move(name)), connect_(std::move(connect)) {}
+    : environment_(std::move(environment)),
+      budget_(budget),
+      name_(std::move(name)),
+      connect_(std::move(connect)),
+      load_interval_ms_(catalog::is_remote(environment_.lake.catalog().in(name_.database)) ? kCostlyLoadIntervalMs
+                                                                                           : 0) {}
 
 std::int64_t Runner::step(Portion portion) {
   try {
     if (deliver(portion)) return 0;
     failures_ = 0;
     error_.clear();
-    return kStepMs;
+    return std::max(kStepMs, load_interval_ms_);
   } catch (const Error& error) {
     return recover(error.message(), error.kind() == ErrorKind::Conflict);
   } catch (const std::exception& error) {
@@ -58,7 +66,13 @@ std::int64_t Runner::recover(const std::string& message, bool is_race) {
 
 // Returns false if there is nothing to do for now.
 bool Runner::deliver(Portion portion) {
+  const std::int64_t now_ms = environment_.lake.clock().now_ms();
+  if (pump_ && std::abs(now_ms - loaded_ms_) < load_interval_ms_) {
+    advance_pump(*pump_);
+    return true;
+  }
   const catalog::Table table = environment_.lake.load(name_);
+  loaded_ms_ = now_ms;
   if (!decoding_ || !decoding_->serves(table)) {
     pump_.reset();
     layout_.reset();

@@ -40,6 +40,8 @@ class Runner {
   MemoryBudget& budget_;
   catalog::TableName name_;
   Connect connect_;
+  std::int64_t load_interval_ms_;  // while nothing calls for a look at the table
+  std::int64_t loaded_ms_ = 0;
 
   std::shared_ptr<const Decoding> decoding_;
   std::unique_ptr<Source> source_;

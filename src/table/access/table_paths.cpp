@@ -117,8 +117,8 @@ void check_table_folders(const AccessPolicy& policy, const catalog::TableName& s
   check_folders(PathGuard(policy, self), location, properties);
 }
 
-void check_adoption(const AccessPolicy& policy, const std::string& metadata_file) {
-  const auto guard = std::make_shared<const PathGuard>(policy);
+void check_adoption(const AccessPolicy& policy, const std::string& metadata_file, const catalog::TableName& replaced) {
+  const auto guard = std::make_shared<const PathGuard>(policy, replaced);
   GuardedStore store(policy.lake().store(), guard, PathUse::Table);
   const std::string bytes = store.get(metadata_file);
   std::shared_ptr<const iceberg::TableMetadata> metadata;

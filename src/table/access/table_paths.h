@@ -14,8 +14,10 @@ namespace frazil::table {
 void check_table_folders(const AccessPolicy& policy, const catalog::TableName& self, const std::string& location,
                          const iceberg::Properties& properties);
 
-// A metadata file that is to be registered, with every folder and file that it names.
-void check_adoption(const AccessPolicy& policy, const std::string& metadata_file);
+// A metadata file that is to be registered, with every folder and file that it names. They may be those of the
+// table that it replaces.
+void check_adoption(const AccessPolicy& policy, const std::string& metadata_file,
+                    const catalog::TableName& replaced = {});
 
 // The folders that another engine's updates name. `base` is null for a new table.
 void check_foreign_folders(const AccessPolicy& policy, const catalog::Table* base,
