@@ -4,9 +4,13 @@
 #include <aws/core/auth/AWSCredentialsProviderChain.h>
 #include <aws/core/client/ClientConfiguration.h>
 #include <aws/core/config/EndpointResolver.h>
+#include <aws/core/http/HttpClientFactory.h>
+#include <aws/core/http/curl/CurlHttpClient.h>
+#include <aws/core/http/standard/StandardHttpRequest.h>
 
 #include <chrono>
 #include <cstdlib>
+#include <memory>
 #include <mutex>
 
 #include "base/error.h"
@@ -14,10 +18,44 @@
 namespace frazil::storage {
 namespace {
 
+// The SDK fetches some credentials by itself, as for single sign-on. Its own clients would trust only the file that
+// curl was built with, which an installed program does not have.
+class SdkClients final : public Aws::Http::HttpClientFactory {
+ public:
+  using Request = std::shared_ptr<Aws::Http::HttpRequest>;
+
+  std::shared_ptr<Aws::Http::HttpClient> CreateHttpClient(
+      const Aws::Client::ClientConfiguration& given) const override {
+    Aws::Client::ClientConfiguration configuration = given;
+    for (const char* variable : {"SSL_CERT_FILE", "AWS_CA_BUNDLE"}) {
+      if (const char* authorities = std::getenv(variable)) configuration.caFile = authorities;
+    }
+    return std::make_shared<Aws::Http::CurlHttpClient>(configuration);
+  }
+
+  Request CreateHttpRequest(const Aws::String& uri, Aws::Http::HttpMethod method,
+                            const Aws::IOStreamFactory& streams) const override {
+    return CreateHttpRequest(Aws::Http::URI(uri), method, streams);
+  }
+
+  Request CreateHttpRequest(const Aws::Http::URI& uri, Aws::Http::HttpMethod method,
+                            const Aws::IOStreamFactory& streams) const override {
+    auto request = std::make_shared<Aws::Http::Standard::StandardHttpRequest>(uri, method);
+    request->SetResponseStreamFactory(streams);
+    return request;
+  }
+
+  void InitStaticState() override { Aws::Http::CurlHttpClient::InitGlobalState(); }
+};
+
 // The SDK is never shut down: that would have to wait for every client, to free what the process's end frees.
 void start_sdk() {
   static std::once_flag started;
-  std::call_once(started, [] { Aws::InitAPI(Aws::SDKOptions()); });
+  std::call_once(started, [] {
+    Aws::SDKOptions options;
+    options.httpOptions.httpClientFactory_create_fn = [] { return std::make_shared<SdkClients>(); };
+    Aws::InitAPI(options);
+  });
 }
 
 class CredentialChain {
