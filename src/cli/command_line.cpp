@@ -6,13 +6,18 @@
 
 #include <map>
 #include <memory>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "base/error.h"
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/config_file.h"
 #include "cli/embedded.h"
 #include "cli/error_report.h"
+#include "cli/help_examples.h"
+#include "cli/installed_files.h"
 #include "cli/spark/spark_command.h"
 #include "cli/user_command.h"
 #include "sql/run/setting_rules.h"
@@ -75,16 +80,14 @@ void add_common_options(CLI::App& app, CommonOptions& common) {
       ->check(enough_memory);
 }
 
-CLI::App& add_verb(CLI::App& app, const char* name, const char* description) {
-  return *app.add_subcommand(name, description)
-              ->fallthrough()
-              ->footer("Also takes --warehouse, --catalog, --config, --threads and --memory-limit: see frazil --help.");
+CLI::App& add_verb(CLI::App& app, const char* name, const char* description, const char* examples) {
+  return *app.add_subcommand(name, description)->fallthrough()->footer(examples);
 }
 
 CLI::App& add_sql(CLI::App& app, SqlOptions& options) {
   static const std::map<std::string, OutputFormat> kFormats{
       {"table", OutputFormat::Table}, {"csv", OutputFormat::Csv}, {"json", OutputFormat::Json}};
-  CLI::App& sql = add_verb(app, "sql", "Run SQL from the options, from standard input, or in a shell");
+  CLI::App& sql = add_verb(app, "sql", "Run SQL from the options, from standard input, or in a shell", kSqlExamples);
   sql.add_option("-c,--command", options.commands, "Statements to run; may be repeated")
       ->type_name("SQL")
       ->allow_extra_args(false);
@@ -110,7 +113,8 @@ void add_timeout(CLI::App& serve, const char* name, int& timeout_ms, const char*
 }
 
 CLI::App& add_serve(CLI::App& app, ServeOptions& options) {
-  CLI::App& serve = add_verb(app, "serve", "Serve the warehouse to PostgreSQL clients, and deliver its streams");
+  CLI::App& serve =
+      add_verb(app, "serve", "Serve the warehouse to PostgreSQL clients, and deliver its streams", kServeExamples);
   serve.option_defaults()->always_capture_default();
   serve.add_option("--host", options.host, "The address to listen on; any but loopback needs users and TLS")
       ->type_name("ADDRESS");
@@ -129,6 +133,7 @@ CLI::App& add_serve(CLI::App& app, ServeOptions& options) {
 // Its --config is its own, since the file need not exist yet.
 CLI::App& add_user(CLI::App& app, UserOptions& options) {
   CLI::App& user = *app.add_subcommand("user", "Write a user's entry of the config file, asking for the password");
+  user.footer(kUserExamples);
   user.add_option("name", options.name, "The user's name")->type_name("NAME")->required();
   user.add_option("--role", options.role, "What the user may do (default: as before, or reader)")
       ->type_name("ROLE")
@@ -140,7 +145,8 @@ CLI::App& add_user(CLI::App& app, UserOptions& options) {
 }
 
 CLI::App& add_ingest(CLI::App& app, IngestOptions& options) {
-  CLI::App& ingest = add_verb(app, "ingest", "Deliver JSON records to a streaming table, which is created if need be");
+  CLI::App& ingest = add_verb(app, "ingest", "Deliver JSON records to a streaming table, which is created if need be",
+                              kIngestExamples);
   ingest.add_option("table", options.table, "The streaming table")->type_name("TABLE")->required();
   ingest.add_option("files", options.files, "Files of records, maybe .gz or .zst (default: standard input)")
       ->type_name("FILE");
@@ -157,7 +163,7 @@ CLI::App& add_spark(CLI::App& app, SparkOptions& options) {
   const auto has_key = [](const std::string& setting) {
     return setting.starts_with("spark.") && setting.contains('=') ? "" : "write it as spark.KEY=VALUE";
   };
-  CLI::App& spark = add_verb(app, "spark", "Run Spark SQL, or a compaction, on a Spark cluster");
+  CLI::App& spark = add_verb(app, "spark", "Run Spark SQL, or a compaction, on a Spark cluster", kSparkExamples);
   spark.add_option("--master", options.master, "The cluster, such as spark://host:7077 (default: Spark's own setting)")
       ->type_name("URL");
   CLI::Option* commands = spark.add_option("-c,--command", options.commands, "Statements to run; may be repeated");
@@ -175,10 +181,50 @@ CLI::App& add_spark(CLI::App& app, SparkOptions& options) {
   return spark;
 }
 
+CLI::App& add_completion(CLI::App& app, std::string& shell) {
+  CLI::App& completion = *app.add_subcommand("completion", "Print the script that completes commands in a shell");
+  completion.footer(kCompletionExamples);
+  completion.add_option("shell", shell, "The shell")
+      ->type_name("SHELL")
+      ->required()
+      ->check(CLI::IsMember(std::vector<std::string>{"bash", "zsh", "fish"}));
+  return completion;
+}
+
+std::vector<Completable> completables_of(const CLI::App& command) {
+  std::vector<Completable> arguments;
+  // Those of a verb include the program's, if it takes them.
+  for (const CLI::Option* option : command.get_options()) {
+    Completable& argument = arguments.emplace_back();
+    for (const std::string& name : option->get_snames()) argument.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) argument.names.push_back("--" + name);
+    argument.description = option->get_description();
+    if (option->get_expected_max() == 0) continue;
+    // It reads NAME, or NAME:{one,another}.
+    const std::string type = option->get_type_name();
+    argument.value = type.substr(0, type.find(':'));
+    if (const std::size_t open = type.find('{'); open != std::string::npos) {
+      argument.choices = CLI::detail::split(type.substr(open + 1, type.find('}') - open - 1), ',');
+    }
+  }
+  return arguments;
+}
+
+int run_completion(const CLI::App& app, const std::string& shell, Console& console) {
+  std::vector<CompletableVerb> verbs;
+  for (const CLI::App* verb : app.get_subcommands({})) {
+    verbs.push_back({verb->get_name(), verb->get_description(), completables_of(*verb)});
+  }
+  console.print(completion_script(shell, completables_of(app), verbs));
+  return kSuccess;
+}
+
 int parse_and_run(int argc, const char* const* argv, Console& console) {
   CLI::App app("Frazil: SQL and transactions on Apache Iceberg tables", "frazil");
   app.set_version_flag("--version", std::string("frazil ") + kVersion);
   app.require_subcommand(0, 1);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(kProgramExamples);
   CommonOptions common;
   add_common_options(app, common);
 
@@ -189,13 +235,15 @@ int parse_and_run(int argc, const char* const* argv, Console& console) {
   IngestOptions ingest_options;
   const CLI::App& ingest = add_ingest(app, ingest_options);
   std::vector<std::string> tables;
-  CLI::App& check = add_verb(app, "check", "Verify tables against the Iceberg spec");
+  CLI::App& check = add_verb(app, "check", "Verify tables against the Iceberg spec", kCheckExamples);
   check.add_option("tables", tables, "The tables to check (default: all)")->type_name("TABLE");
   SparkOptions spark_options;
   const CLI::App& spark = add_spark(app, spark_options);
   UserOptions user_options;
   const CLI::App& user = add_user(app, user_options);
-  const CLI::App& demo = add_verb(app, "demo", "Take a narrated tour in a scratch warehouse");
+  const CLI::App& demo = add_verb(app, "demo", "Take a narrated tour in a scratch warehouse", kDemoExamples);
+  std::string shell;
+  const CLI::App& completion = add_completion(app, shell);
 
   try {
     app.parse(argc, argv);
@@ -216,6 +264,7 @@ int parse_and_run(int argc, const char* const* argv, Console& console) {
   if (spark.parsed()) return run_spark(common, spark_options, console);
   if (user.parsed()) return run_user(user_options, console);
   if (demo.parsed()) return run_demo(common, console);
+  if (completion.parsed()) return run_completion(app, shell, console);
   console.say(app.help());
   return kBadUsage;
 }
@@ -225,6 +274,7 @@ int parse_and_run(int argc, const char* const* argv, Console& console) {
 int run_command_line(int argc, const char* const* argv) {
   Console console;
   try {
+    locate_installed_files();
     return parse_and_run(argc, argv, console);
   } catch (const Error& error) {
     console.say(report(error));
