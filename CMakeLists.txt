@@ -9,6 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
+include(cmake/package.cmake)
 
 add_executable(maintenance_bench EXCLUDE_FROM_ALL bench/maintenance.cpp)
 target_link_libraries(maintenance_bench PRIVATE frazil_maintenance)

@@ -1,6 +1,7 @@
 # Installs the pinned dependencies under build/, then drives CMake. No environment needs activating.
 PRESET ?= release
 SIZE ?= full
+PREFIX ?= /usr/local
 DEPS ?= $(CURDIR)/build
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
 
@@ -14,7 +15,7 @@ export FRAZIL_DEPS := $(DEPS)
 export FRAZIL := $(CURDIR)/$(BUILD)/bin/frazil
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: all configure demo test test-interop bench bench-report lint format clean
+.PHONY: all configure demo install package test test-interop bench bench-report lint format clean
 .DELETE_ON_ERROR:
 
 all: configure
@@ -25,6 +26,12 @@ configure: $(DEPS)/env/.installed $(DEPS)/duckdb/.installed
 
 demo: all
 	$(FRAZIL) demo
+
+install: all
+	umask 022 && cmake --install $(BUILD) --prefix "$(PREFIX:~/%=$(HOME)/%)"
+
+package: all
+	umask 022 && cpack --config $(BUILD)/CPackConfig.cmake
 
 test: configure $(DEPS)/test-env/.installed
 	cmake --build $(BUILD)
@@ -54,7 +61,7 @@ format: $(DEPS)/lint-env/.installed
 	$(DEPS)/lint-env/bin/python -B tools/lint.py --format
 
 clean:
-	rm -rf build
+	rm -rf build dist
 
 define install-environment
 	$(if $(CONDA),,$(error Frazil installs its dependencies with micromamba, mamba or conda, and none is on PATH))
