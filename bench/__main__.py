@@ -8,7 +8,7 @@ from pathlib import Path
 from bench import chart, report
 from bench.peers import PEERS
 from bench.results import Results
-from bench.runner import run_workloads
+from bench.runner import Plan, Runner
 from bench.sizes import SIZES, Size
 from bench.workloads import WORKLOADS
 from harness import ROOT
@@ -19,10 +19,16 @@ PEER_FLAGS = {peer.flag: name for name, peer in PEERS.items()}
 
 def measure(arguments: argparse.Namespace) -> bool:
     amounts = {field.name: amount for field in fields(Size) if (amount := getattr(arguments, field.name))}
-    size = replace(SIZES[arguments.size], **amounts)
-    usual = [name for name, workload in WORKLOADS.items() if workload.is_quick or arguments.size == "full"]
-    peers = [PEER_FLAGS[flag] for flag in arguments.peers]
-    results = run_workloads(arguments.workloads or usual, size, peers, arguments.data, arguments.output)
+    is_full = arguments.size == "full"
+    plan = Plan(
+        workloads=arguments.workloads or [name for name, each in WORKLOADS.items() if is_full or not each.is_slow],
+        peers=list(PEERS) if arguments.peers is None else [PEER_FLAGS[flag] for flag in arguments.peers],
+        size=replace(SIZES[arguments.size], **amounts),
+        spares_slow_peers=arguments.peers is None and not is_full,
+        data=arguments.data,
+        output=arguments.output,
+    )
+    results = Runner(plan).run_all()
     print("", *report.verdict(results), sep="\n\n")
     print(f"\nThe run took {sum(results.seconds.values()):.0f} s. Its results are in {arguments.output}.")
     return not results.faults
@@ -44,7 +50,7 @@ def main() -> bool:
     run.set_defaults(command=measure)
     run.add_argument("--size", choices=SIZES, default="full")
     run.add_argument("--workloads", nargs="+", choices=WORKLOADS, help="by default, all that fit the size")
-    run.add_argument("--peers", nargs="*", choices=PEER_FLAGS, default=list(PEER_FLAGS), help="by default, all")
+    run.add_argument("--peers", nargs="*", choices=PEER_FLAGS, help="by default, all that fit the size")
     run.add_argument("--data", type=Path, help="a folder that keeps generated data between runs")
     run.add_argument("--output", type=Path, default=RESULTS, help="the JSON file of results")
     amounts = run.add_argument_group("in place of the size's own amounts")

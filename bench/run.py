@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Self
 
 from bench.answers import Rows, WrongAnswer, check
-from bench.peers import FRAZIL, PEERS, SPARK
+from bench.peers import PEERS, SPARK, Engine
 from bench.results import Comparison, Results
 from bench.sizes import Size
 
+SLOW_SECONDS = 15
 PATIENCE_SECONDS = 600
 
 # Does the work once. It returns the cost, and the answer unless it does other work than Frazil's.
@@ -24,6 +25,10 @@ def timed[T](work: Callable[[], T]) -> tuple[float, T]:
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result
+
+
+def asking(engine: Engine, query: str) -> Attempt:
+    return lambda: timed(lambda: engine.rows(query))
 
 
 def wait_until(condition: Callable[[], bool], pause: float = 0.25) -> None:
@@ -85,9 +90,11 @@ class Run:
                 engines[name] = openers[name]()
         return engines
 
-    def turns(self, name: str) -> range:
-        """Turn 0 warms up. Spark is too slow for more than one, and has rehearsed on small data instead."""
-        return range(1, 2) if name == SPARK else range(0 if self.warms_up else 1, self.size.runs + 1)
+    def is_due(self, name: str, turn: int, costs: list[float]) -> bool:
+        """Turn 0 warms up. Spark has rehearsed on small data instead, and like any slow peer is timed only once."""
+        if name == SPARK:
+            return turn == 1
+        return name not in PEERS or max(costs, default=0) < SLOW_SECONDS
 
     def compare(
         self,
@@ -99,9 +106,9 @@ class Run:
     ) -> Comparison:
         """Every answer must be the expected one, which by default is the first that is given."""
         samples: dict[str, list[float]] = {name: [] for name in attempts if self.takes_part(name)}
-        for turn in self.turns(FRAZIL):
-            for name in [name for name in attempts if name in samples and turn in self.turns(name)]:
-                costs = samples.pop(name)
+        for turn in range(0 if self.warms_up else 1, self.size.runs + 1):
+            for name in [name for name in attempts if name in samples and self.is_due(name, turn, samples[name])]:
+                costs = samples.pop(name)  # and a peer that fails stays out
                 with self.sparing_the_others(name, work):
                     cost, answer = attempts[name]()
                     if answer is not None:

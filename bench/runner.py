@@ -4,18 +4,18 @@ import datetime as dt
 import re
 import subprocess
 import tempfile
-import time
 import traceback
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
 from bench import report
 from bench.peers import CORES, MEMORY, PEERS, SPARK
 from bench.results import Results
-from bench.run import Run, summary
+from bench.run import Run, summary, timed
 from bench.sizes import SIZES, Size
-from bench.workloads import WORKLOADS, Workload
+from bench.workloads import WORKLOADS, Measure
 from harness import BINARY
 
 
@@ -31,39 +31,56 @@ def setting(size: Size, peers: frozenset[str]) -> dict[str, str]:
     }
 
 
-def rehearse(workload: Workload, run: Run) -> None:
-    """Has the JVM load and compile Spark's code for this work."""
-    small = replace(run, size=SIZES["tiny"], peers=frozenset({SPARK}), results=Results({}), warms_up=False)
-    for _ in workload.measure(small):
-        pass
+@dataclass(frozen=True)
+class Plan:
+    workloads: list[str]
+    peers: list[str]
+    size: Size
+    spares_slow_peers: bool
+    data: Path | None
+    output: Path
 
 
-def run_workload(name: str, run: Run, output: Path) -> None:
-    workload, start = WORKLOADS[name], time.perf_counter()
-    print(f"\n## {name}", flush=True)
-    try:
-        if workload.uses_spark and SPARK in run.peers and run.size != SIZES["tiny"]:
-            rehearse(workload, run)
-        for finding in workload.measure(run):
-            print(f"\n{report.progress(finding)}", flush=True)
-            run.results.add(finding)
-            run.results.save(output)
-    except Exception as error:
-        traceback.print_exc()
-        run.fault(f"{name}: {summary(error)}")
-    run.results.seconds[name] = round(time.perf_counter() - start, 1)
-    run.results.save(output)
+class Runner:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.peers = frozenset(name for name in plan.peers if not PEERS[name].lacks())
+        self.results = Results(setting(plan.size, self.peers))
+        self.rehearsed: set[Measure] = set()
 
+    def run_all(self) -> Results:
+        with tempfile.TemporaryDirectory(prefix="frazil-bench-") as folder:
+            run = Run(
+                self.plan.size, self.peers, (self.plan.data or Path(folder)).resolve(), Path(folder), self.results
+            )
+            run.data.mkdir(parents=True, exist_ok=True)
+            for name in self.plan.peers:
+                if name not in self.peers:
+                    run.gap(f"{name} is MISSING: it needs {', '.join(PEERS[name].lacks())}")
+            for name in self.plan.workloads:
+                print(f"\n## {name}", flush=True)
+                with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                    seconds, _ = timed(partial(self.run_one, name, replace(run, scratch=Path(scratch))))
+                self.results.seconds[name] = round(seconds, 1)
+                self.results.save(self.plan.output)
+        return self.results
 
-def run_workloads(names: list[str], size: Size, wanted: list[str], data: Path | None, output: Path) -> Results:
-    peers = frozenset(name for name in wanted if not PEERS[name].lacks())
-    results = Results(setting(size, peers))
-    with tempfile.TemporaryDirectory(prefix="frazil-bench-") as folder:
-        run = Run(size, peers, (data or Path(folder)).resolve(), Path(folder), results)
-        run.data.mkdir(parents=True, exist_ok=True)
-        for name in (name for name in wanted if name not in peers):
-            run.gap(f"{name} is MISSING: install {', '.join(PEERS[name].lacks())}")
-        for name in names:
-            with tempfile.TemporaryDirectory(prefix="frazil-bench-") as scratch:
-                run_workload(name, replace(run, scratch=Path(scratch)), output)
-    return results
+    def run_one(self, name: str, run: Run) -> None:
+        workload = WORKLOADS[name]
+        if self.plan.spares_slow_peers:
+            run = run.without(*workload.slow_peers)
+        try:
+            if workload.rehearsal and SPARK in run.peers:
+                self.rehearse(workload.rehearsal, run)
+            for finding in workload.measure(run):
+                print(f"\n{report.progress(finding)}", flush=True)
+                self.results.add(finding)
+                self.results.save(self.plan.output)
+        except Exception as error:
+            traceback.print_exc()
+            run.fault(f"{name}: {summary(error)}")
+
+    def rehearse(self, rehearsal: Measure, run: Run) -> None:
+        if rehearsal not in self.rehearsed:
+            self.rehearsed.add(rehearsal)
+            list(rehearsal(replace(run, size=SIZES["tiny"], peers=frozenset({SPARK}), warms_up=False)))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Size:
-    scale: float  # of TPC-H. The workloads on ten times the data multiply it
+    scale: float  # of TPC-H
+    limited_scale: float  # of the work under a memory limit, which is compared with a tenth of it
     runs: int  # of each measurement, after one that warms up
     commits: int  # in a run of one-row commits
     history: int  # snapshots kept by a table that takes ten times as many commits
@@ -22,6 +23,7 @@ class Size:
 SIZES = {
     "full": Size(
         scale=1,
+        limited_scale=10,
         runs=3,
         commits=160,
         history=1000,
@@ -36,6 +38,7 @@ SIZES = {
     ),
     "quick": Size(
         scale=0.1,
+        limited_scale=0.5,
         runs=1,
         commits=48,
         history=100,
@@ -51,6 +54,7 @@ SIZES = {
     # Too small to measure anything. It warms Spark up, and tests the benchmark.
     "tiny": Size(
         scale=0.01,
+        limited_scale=0.1,
         runs=1,
         commits=16,
         history=10,

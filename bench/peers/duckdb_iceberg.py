@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from bench.peers.duckdb import DuckDb
-from bench.peers.frazil import COMPRESSION, Frazil
+from bench.peers.frazil import Frazil
 from harness import local_path
 
 
@@ -28,7 +28,3 @@ class DuckDbIceberg(DuckDb):
         self.rows(f"ATTACH '' AS lake (TYPE iceberg, ENDPOINT '{catalog.server.http}', AUTHORIZATION_TYPE 'none')")
         self.rows("USE lake.public")
         return self
-
-    def load(self, table: str, file: Path) -> list[str]:
-        properties = ", ".join(f"'{key}'='{value}'" for key, value in COMPRESSION.items())
-        return [f"CREATE TABLE {table} WITH ({properties}) AS FROM '{file}'"]

@@ -48,12 +48,15 @@ class Frazil:
     def data_files(self, table: str) -> list[Path]:
         return [local_path(path) for (path,) in self.rows(f'SELECT file_path FROM "{table}$files" WHERE content = 0')]
 
-    def snapshot(self, table: str) -> int:
-        return int(self.lake.metadata(table)["current-snapshot-id"])
-
-    def roll_back(self, table: str, snapshot: int) -> None:
-        if self.snapshot(table) != snapshot:
-            self.rows(f"ALTER TABLE {table} ROLLBACK TO VERSION {snapshot}")
+    @contextmanager
+    def undoing(self, table: str) -> Iterator[None]:
+        """Not by ROLLBACK TO: DuckDB's extension would go on reading the newest snapshot instead of the current one."""
+        before = self.lake.metadata_location(table)
+        try:
+            yield
+        finally:
+            self.rows(f"DROP TABLE {table}")
+            self.rows(f"REGISTER TABLE {table} FROM '{before}'")
 
     def peak_megabytes(self) -> float:
         (kilobytes,) = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{self.server.process.pid}/status").read_text())

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from bench.peers import SPARK
 from bench.results import Finding
 from bench.run import Run
 from bench.workloads import (
@@ -21,12 +22,16 @@ from bench.workloads import (
     tpch,
 )
 
+type Measure = Callable[[Run], Iterator[Finding]]
+
 
 @dataclass(frozen=True)
 class Workload:
-    measure: Callable[[Run], Iterator[Finding]]
-    uses_spark: bool = False
-    is_quick: bool = True  # whether a size below the full one runs it unasked
+    measure: Measure
+    rehearsal: Measure | None = None  # what Spark does first on tiny data, so that the JVM compiles its code
+    # Only the full size runs a slow workload, or a workload's slow peer, without being asked to.
+    is_slow: bool = False
+    slow_peers: tuple[str, ...] = ()
 
 
 WORKLOADS = {
@@ -34,15 +39,15 @@ WORKLOADS = {
     "commits": Workload(commits.measure),
     "history": Workload(commits.measure_history),
     "ingest": Workload(ingest.measure),
-    "load": Workload(load.measure, uses_spark=True),
-    "tpch": Workload(tpch.measure, uses_spark=True),
-    "dml": Workload(dml.measure, uses_spark=True),
-    "compaction": Workload(compaction.measure, uses_spark=True),
     "planning": Workload(planning.measure),
-    "kafka": Workload(kafka.measure, is_quick=False),
+    "load": Workload(load.measure, rehearsal=load.measure, slow_peers=(SPARK,)),
+    "tpch": Workload(tpch.measure, rehearsal=tpch.measure, slow_peers=(SPARK,)),
+    "dml": Workload(dml.measure, rehearsal=dml.measure),
+    "compaction": Workload(compaction.measure, rehearsal=compaction.measure),
     "scaling": Workload(scaling.measure),
-    "tpch-large": Workload(tpch.measure_large, uses_spark=True, is_quick=False),
-    "streams": Workload(streams.measure),
-    "object-store": Workload(object_store.measure, is_quick=False),
-    "maintenance": Workload(maintenance.measure),
+    "tpch-large": Workload(tpch.measure_large, rehearsal=tpch.measure, is_slow=True),
+    "kafka": Workload(kafka.measure, is_slow=True),
+    "streams": Workload(streams.measure, is_slow=True),
+    "object-store": Workload(object_store.measure, is_slow=True),
+    "maintenance": Workload(maintenance.measure, is_slow=True),
 }

@@ -7,7 +7,8 @@ from functools import partial
 from itertools import count
 
 from bench.answers import Rows, check
-from bench.peers import EXTENSION, FRAZIL, PYICEBERG
+from bench.peers import AHEAD_OF_BOTH, CLICKHOUSE, EXTENSION, FRAZIL, PYICEBERG
+from bench.peers.clickhouse import ClickHouse
 from bench.peers.duckdb_iceberg import DuckDbIceberg
 from bench.peers.frazil import Frazil, new_lake, serve, table_properties
 from bench.peers.pyiceberg import PyIceberg
@@ -56,6 +57,11 @@ class Commits:
         peer = PyIceberg(self.run.folder())
         return self.seconds_for_each(lambda key: peer.append(key, NOTE)), peer.totals()
 
+    def clickhouse(self) -> tuple[float, Rows]:
+        peer = ClickHouse()
+        peer.create("t", "id Int64, note String", self.run.folder())
+        return self.seconds_for_each(lambda key: peer.rows(INSERT.format("t", key))), peer.rows(TOTALS.format("t"))
+
     def extension(self) -> tuple[float, Rows]:
         table = self.new_table()
         peer = DuckDbIceberg(self.run.folder()).attached(self.frazil)
@@ -101,8 +107,8 @@ def measure(run: Run) -> Iterator[Finding]:
     with serve(new_lake(run.folder()), run.data) as frazil:
         commits, expected = Commits(run, frazil), totals_of(run.size.commits)
         alone, together = partial(commits.writers, 1), partial(commits.writers, WRITERS)
-        peers = {PYICEBERG: commits.pyiceberg, EXTENSION: commits.extension}
-        yield run.compare("One-row commit", {FRAZIL: alone, **peers}, {PYICEBERG: 1 / 10, EXTENSION: 1}, expected)
+        peers = {PYICEBERG: commits.pyiceberg, CLICKHOUSE: commits.clickhouse, EXTENSION: commits.extension}
+        yield run.compare("One-row commit", {FRAZIL: alone, **peers}, {PYICEBERG: 1 / 10, **AHEAD_OF_BOTH}, expected)
         one = "One writer"
         yield run.compare(f"One-row commit, {WRITERS} writers", {FRAZIL: together, one: alone}, {one: 1 / 3}, expected)
 

@@ -37,16 +37,14 @@ def measure(run: Run) -> Iterator[Finding]:
     expected = DuckDb(run.folder()).rows(tpch.TOTALS.format(f"({source}) WHERE NOT {DELETED}"))
     with serve(new_lake(run.folder()), run.data) as frazil:
         write_small_files(frazil, source, run.size.small_files)
-        start, small = frazil.snapshot("lineitem"), set(frazil.data_files("lineitem"))
+        small = set(frazil.data_files("lineitem"))
 
         def compact(engine: Engine, statement: str) -> tuple[float, Rows]:
-            try:
+            with frazil.undoing("lineitem"):
                 seconds, _ = timed(lambda: engine.rows(statement))
                 if left := small.intersection(frazil.data_files("lineitem")):
                     raise WrongAnswer(f"{len(left)} small files were not rewritten")
                 return seconds, frazil.rows(tpch.TOTALS.format("lineitem"))
-            finally:
-                frazil.roll_back("lineitem", start)
 
         attempts: dict[str, Attempt] = {
             FRAZIL: partial(compact, frazil, "OPTIMIZE lineitem"),

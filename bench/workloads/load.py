@@ -58,14 +58,17 @@ class Loads:
     def clickhouse(self) -> tuple[float, Rows]:
         folder = self.run.folder()
         clickhouse = ClickHouse()
-        statements = [step for table, file in self.files.items() for step in clickhouse.load(table, file, folder)]
-        return self.execute(CLICKHOUSE, folder, clickhouse, statements), clickhouse.rows(CONTENTS)
+        seconds, _ = timed(lambda: [clickhouse.load(table, file, folder) for table, file in self.files.items()])
+        self.weigh(CLICKHOUSE, folder)
+        return seconds, clickhouse.rows(CONTENTS)
 
     def extension(self) -> tuple[float, Rows]:
         folder = self.run.folder()
         with serve(new_lake(folder), self.run.data) as catalog:
+            for table, file in self.files.items():
+                catalog.rows(f"{tpch.load(table, file)} LIMIT 0")
             extension = DuckDbIceberg(folder).attached(catalog)
-            statements = [step for table, file in self.files.items() for step in extension.load(table, file)]
+            statements = [f"INSERT INTO {table} FROM '{file}'" for table, file in self.files.items()]
             return self.execute(EXTENSION, folder, extension, statements), catalog.rows(CONTENTS)
 
 

@@ -46,7 +46,7 @@ def costs(run: Run, scale: float) -> dict[str, Cost]:
 
 
 def measure(run: Run) -> Iterator[Finding]:
-    scale = run.size.scale
+    scale = run.size.limited_scale / 10
     small, large = costs(run, scale), costs(run, 10 * scale)
     smaller = f"Scale {scale:g}"
     for work, cost in large.items():

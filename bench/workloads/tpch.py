@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 
 from bench.data import tpch
 from bench.peers import AHEAD_OF_BOTH, CLICKHOUSE, DUCKDB, EXTENSION, FRAZIL, SPARK, Engine
@@ -14,7 +13,7 @@ from bench.peers.frazil import Frazil, new_lake, serve
 from bench.peers.spark import Spark
 from bench.report import figure
 from bench.results import Comparison, Finding, Table
-from bench.run import Attempt, Run, timed
+from bench.run import Attempt, Run, asking
 
 # As TPC-H's own refresh does, it takes whole orders. These two tables hold 87% of all rows.
 DELETED = {"orders": "o_orderkey % 10 = 0", "lineitem": "l_orderkey % 10 = 0"}
@@ -48,10 +47,6 @@ def open_engines(run: Run, work: str, frazil: Frazil) -> dict[str, Engine]:
     )
 
 
-def ask(engine: Engine, query: str) -> Attempt:
-    return partial(timed, partial(engine.rows, query))
-
-
 def unchecked(attempt: Attempt) -> Attempt:
     return lambda: (attempt()[0], None)
 
@@ -81,7 +76,7 @@ def findings(work: str, queries: dict[str, Comparison], targets: Mapping[str, fl
 def intact(run: Run, frazil: Frazil, work: str, others: Mapping[str, float]) -> Iterator[Finding]:
     engines = open_engines(run, work, frazil)
     queries = {
-        label: run.compare(f"{work}, {label}", {name: ask(engine, query) for name, engine in engines.items()}, {})
+        label: run.compare(f"{work}, {label}", {name: asking(engine, query) for name, engine in engines.items()}, {})
         for label, query in tpch.queries().items()
     }
     yield from findings(work, queries, {DUCKDB: 1.1, SPARK: 1 / 5, **others})
@@ -92,11 +87,11 @@ def with_deletes(run: Run, frazil: Frazil, work: str, others: Mapping[str, float
     for table, condition in DELETED.items():
         frazil.rows(f"DELETE FROM {table} WHERE {condition}")
     work += ", 10% deleted"
-    engines = open_engines(run.without(SPARK), work, frazil)
+    engines = open_engines(run.without(SPARK, CLICKHOUSE), work, frazil)
     reference = duckdb_on_files(run, frazil, DELETED)
     queries = {}
     for label, query in tpch.queries().items():
-        attempts = {name: ask(engine, query) for name, engine in engines.items()}
+        attempts = {name: asking(engine, query) for name, engine in engines.items()}
         if DUCKDB in attempts:
             attempts[DUCKDB] = unchecked(attempts[DUCKDB])
         queries[label] = run.compare(f"{work}, {label}", attempts, {}, reference.rows(query))
@@ -107,21 +102,20 @@ def measure(run: Run) -> Iterator[Finding]:
     work = f"TPC-H at scale {run.size.scale:g}"
     with loaded(run, run.size.scale) as frazil:
         yield from intact(run, frazil, work, AHEAD_OF_BOTH)
-        yield from with_deletes(run, frazil, work, AHEAD_OF_BOTH)
+        yield from with_deletes(run, frazil, work, {EXTENSION: 1})
 
 
 def measure_large(run: Run) -> Iterator[Finding]:
     """Each query runs once, on files that the load has left in the page cache."""
     once = run.with_runs(1, warms_up=False).without(*AHEAD_OF_BOTH)
     with loaded(run, run.size.scale) as frazil:
-        tenth = sum(ask(frazil, query)()[0] for query in tpch.queries().values())
+        tenth = sum(asking(frazil, query)()[0] for query in tpch.queries().values())
     work = f"TPC-H at scale {10 * run.size.scale:g}"
     with loaded(run, 10 * run.size.scale) as frazil:
         whole, *details = intact(once, frazil, work, {})
         yield from (whole, *details)
         assert isinstance(whole, Comparison)
         smaller = f"Scale {run.size.scale:g}"
-        yield Comparison(
-            "Ten times the data: queries", {FRAZIL: whole.samples[FRAZIL], smaller: [tenth]}, {smaller: 12}
-        )
+        times = {FRAZIL: whole.samples[FRAZIL], smaller: [tenth]}
+        yield Comparison("Ten times the data: queries", times, {smaller: 12})
         yield from with_deletes(once, frazil, work, {})
