@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = Path(sys.executable).parent
+CONSOLE = ROOT / "src/server/console"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "frazil-lint"
 
 # Each layer may include only itself and those before it.
@@ -23,8 +24,10 @@ def cpp_files() -> list[Path]:
     return sorted(path for folder in folders for path in folder.rglob("*") if path.suffix in (".h", ".cpp"))
 
 
-def run(tool: str, *arguments: str | Path) -> bool:
-    return subprocess.run([TOOLS / tool, *arguments], cwd=ROOT).returncode == 0
+def run(tool: str, *arguments: str | Path, cwd: Path = ROOT) -> bool:
+    # tsc finds itself and node only as in an activated environment.
+    activated = {"CONDA_PREFIX": str(TOOLS.parent), "PATH": f"{TOOLS}{os.pathsep}{os.environ['PATH']}"}
+    return subprocess.run([TOOLS / tool, *arguments], cwd=cwd, env=os.environ | activated).returncode == 0
 
 
 def output_of(*command: str, cwd: Path = ROOT) -> str:
@@ -98,13 +101,21 @@ def main() -> bool:
     mode.add_argument("--format", action="store_true", help="rewrite the files in the project's format")
     arguments = parser.parse_args()
     if arguments.format:
-        return all([run("clang-format", "-i", *cpp_files()), run("ruff", "format", "--no-cache")])
+        return all(
+            [
+                run("clang-format", "-i", *cpp_files()),
+                run("ruff", "format", "--no-cache"),
+                run("biome", "check", "--write", cwd=CONSOLE),
+            ]
+        )
     return all(
         [
             run("clang-format", "--dry-run", "--Werror", *cpp_files()),
             run("ruff", "format", "--no-cache", "--check"),
             run("ruff", "check", "--no-cache"),
             run("mypy", "--cache-dir", CACHE / "mypy", "tools", "bench"),
+            run("biome", "check", "--error-on-warnings", cwd=CONSOLE),
+            run("tsc", cwd=CONSOLE),
             layers_depend_one_way(),
             tidy_all(arguments.build),
         ]

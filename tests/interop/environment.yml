@@ -22,4 +22,4 @@ dependencies:
   - seaweedfs=4.18
   - sqlalchemy=2
   - pip
-  - pip: [redshift-connector==2.2.0, tpchgen-cli==2.0.2]
+  - pip: [playwright==1.65.2, redshift-connector==2.2.0, tpchgen-cli==2.0.2]
