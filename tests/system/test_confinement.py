@@ -14,6 +14,7 @@ from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.exceptions import BadRequestError, ForbiddenError
 
 from harness import Lake, eventually, local_path
+from proxies import HttpProxy, Reply
 from raw_client import SYNC, RawClient, parse, query
 from secured import add_user
 from server import Server
@@ -299,12 +300,70 @@ def test_s3_is_open_only_without_users_and_never_in_the_warehouse(postgres_lake,
         assert "access.locations" in refusal(connection, f"CREATE TABLE u (id int) LOCATION '{other}/u'")
 
 
+def test_the_tables_of_other_catalogs_are_closed_too(tmp_path):
+    def serving(far):
+        settings = "".join(f'access.{key} = ["{shared}"]\n' for key in ("export", "locations"))
+        (tmp_path / "near.toml").write_text(f'{settings}[catalogs.far]\nuri = "{far.url}"\n')
+        return Server(Lake(tmp_path / "near"), "--config", tmp_path / "near.toml")
+
+    def assert_closed(folder):
+        before = set(folder.rglob("*"))
+        data = next(folder.rglob("*.parquet"))
+        for statement in [
+            f"UNLOAD ('SELECT 1') TO '{folder}/new/part_'",
+            f"COPY (SELECT 1) TO '{data}'",
+            f"SELECT * FROM read_parquet('{data}')",
+            f"COPY loaded FROM '{data}'",
+            f"CREATE TABLE inside (id int) LOCATION '{folder}/inside'",
+        ]:
+            assert "table" in refusal(connection, statement), statement
+        assert set(folder.rglob("*")) == before
+
+    shared, other = tmp_path / "shared", Lake(tmp_path / "other")
+    other.sql(f"""CREATE TABLE moved TABLE PROPERTIES ('write.data.path'='{shared}/moved') AS SELECT 1 AS id;
+        CREATE TABLE old LOCATION '{shared}/old' AS SELECT 1 AS id""")
+    foreign_table(shared / "nobodys")
+    export = f"COPY loaded TO '{shared}/out.csv'; SELECT * FROM '{shared}/out.csv'"
+    in_place = f"SELECT * FROM iceberg_scan('{shared}/nobodys')"
+    with Server(other) as catalog, HttpProxy(catalog.http) as far, serving(far) as near, near.connect() as connection:
+        connection.execute("CREATE TEMP TABLE loaded AS SELECT 1 AS id")
+        assert far.take_requests() == []
+        assert_closed(shared / "moved")
+        assert_closed(shared / "old")
+        assert "far.public.old" in refusal(connection, f"SELECT * FROM iceberg_scan('{shared}/old')")
+        assert "far.public.old" in refusal(connection, f"REGISTER TABLE mine FROM '{other.metadata_location('old')}'")
+        assert connection.execute("SELECT * FROM far.public.old").fetchall() == [(1,)]
+
+        connection.execute(in_place)
+        far.take_requests()
+        connection.execute(f"{export}; {in_place}")
+        assert far.take_requests() == []
+
+        # Whatever a statement does first, it knows of a table that is a moment old.
+        for name, first in [
+            ("read", "SELECT * FROM read_parquet('{}/data/*')"),
+            ("written", "UNLOAD ('SELECT 1') TO '{}/part_'"),
+            ("shared", "CREATE TABLE inside (id int) LOCATION '{}/inside'"),
+        ]:
+            other.sql(f"CREATE TABLE {name} LOCATION '{shared}/{name}' AS SELECT 1 AS id")
+            assert "table" in refusal(connection, first.format(shared / name)), first
+        other.sql("DROP TABLE old")
+        assert connection.execute(f"SELECT * FROM iceberg_scan('{shared}/old')").fetchall() == [(1,)]
+
+        other.sql(f"CREATE TABLE unheard LOCATION '{shared}/unheard' AS SELECT 1 AS id")
+        far.decide = lambda request: Reply(403)
+        assert "cannot tell whose" in refusal(connection, f"UNLOAD ('SELECT 1') TO '{shared}/unheard/part_'")
+        connection.execute(export)
+
+
 def test_a_statement_or_message_that_is_too_large_is_refused(server):
     large = "SELECT 1 --" + "-" * (32 << 20)
     with RawClient(server) as raw:
         assert raw.exchange(query(large)) == raw.exchange(parse(large), SYNC) == ["E 54000", "Z I"]
         assert raw.exchange(query(large[: 32 << 20]))[-3] == "D 1"
         assert raw.exchange(b"Q" + (300 << 20).to_bytes(4)) == ["E 08P01"]
+    with RawClient(server, start=False) as raw:
+        assert raw.exchange((10_005).to_bytes(4)) == ["E 08P01"]
 
 
 def test_the_servers_timeouts_are_ceilings(tmp_path):
@@ -317,6 +376,11 @@ def test_the_servers_timeouts_are_ceilings(tmp_path):
                 connection.execute(f"SET {name} = {value}")
                 assert connection.execute(f"SHOW {name}").fetchone() == (result,)
     with Server(lake, "--idle-transaction-timeout", "200ms") as server, RawClient(server) as outside:
+        with RawClient(server) as deaf:
+            deaf.exchange(query("BEGIN; INSERT INTO t VALUES (1); SELECT * FROM range(1000000000000000)"), until="D")
+            eventually(lambda: lake.files() == before)
+        with RawClient(server) as stalled:
+            assert stalled.exchange(query("COPY t FROM STDIN")) == ["G", "E 25P03"]
         for last in (b"", query("COMMIT")[:7]):
             with RawClient(server) as raw:
                 assert raw.exchange(query("BEGIN; INSERT INTO t VALUES (1)"), last)[-1] == "Z T"

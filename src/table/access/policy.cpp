@@ -1,20 +1,18 @@
 #include "table/access/policy.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <format>
-#include <ranges>
 #include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "storage/location.h"
+#include "table/access/other_tables.h"
+#include "table/access/path_spelling.h"
 #include "table/placement.h"
 
 namespace frazil::table {
 namespace {
-
-constexpr std::string_view kS3 = "s3://";
 
 // A URL's credentials and query may be secrets.
 std::string without_secrets(std::string_view path) {
@@ -28,36 +26,6 @@ std::string without_secrets(std::string_view path) {
 Error denied(std::string_view path, std::string_view why, std::string hint) {
   return {ErrorKind::PermissionDenied,
           std::format("permission denied for {}: {}", quote_literal(without_secrets(path)), why), std::move(hint)};
-}
-
-// Some servers fold `.`, `..` and `//` away and some do not, so such a name could be either of two things.
-bool has_odd_segment(std::string_view names) {
-  return std::ranges::any_of(std::views::split(storage::without_slash(names), '/'), [](const auto& segment) {
-    const std::string_view name(segment);
-    return name.empty() || name == "." || name == "..";
-  });
-}
-
-// The one spelling of what a path leads to, or nothing if programs might differ on that. So a relative path has none.
-std::optional<std::string> resolved(std::string_view path) {
-  if (path.contains('\0')) return std::nullopt;
-  if (storage::is_s3(path)) {
-    const auto [bucket, key] = storage::parse_s3_location(path);
-    if (key.starts_with('/') || has_odd_segment(key)) return std::nullopt;
-    return std::string(storage::without_slash(std::format("{}{}/{}", kS3, to_lower(bucket), key)));
-  }
-  const bool names_host = path.starts_with("file://") && !path.starts_with("file:///");
-  if (!path.starts_with('/') && (!path.starts_with("file:/") || names_host)) return std::nullopt;
-  std::string uri = storage::absolute_uri(path);
-  std::error_code absent;
-  const bool is_broken_link = std::filesystem::is_symlink(storage::local_path(uri), absent);
-  return is_broken_link ? std::nullopt : std::optional(std::move(uri));
-}
-
-std::string spelled(std::string_view folder) { return resolved(folder).value_or(std::string(folder)); }
-
-bool lies_in(std::string_view uri, std::string_view folder) {
-  return uri.starts_with(folder) && (uri.size() == folder.size() || uri[folder.size()] == '/');
 }
 
 std::vector<std::string> folders_for(PathUse use, const AccessRules& rules) {
@@ -80,9 +48,24 @@ Error outside(PathUse use, std::string_view path) {
       "Give an absolute path or s3:// URI in such a folder. For a file on your own machine, use psql's \\copy.");
 }
 
+// The folders in which a table that holds `uri` might lie: this one and all above it, or only those in which `uri` is
+// where a table usually keeps its files. That spares a read of many folders a request for each.
+std::vector<std::string> folders_around(const std::string& uri, bool only_usual) {
+  const std::string path = uri + '/';
+  std::vector<std::string> folders;
+  for (auto end = path.find('/', path.find("://") + 3); end != std::string::npos; end = path.find('/', end + 1)) {
+    const std::string_view rest = std::string_view(path).substr(end);
+    if (!only_usual || rest.starts_with("/data/") || rest.starts_with("/metadata/")) {
+      folders.push_back(path.substr(0, end));
+    }
+  }
+  return folders;
+}
+
 }  // namespace
 
-AccessPolicy::AccessPolicy(Lake& lake, AccessRules rules) : lake_(lake), rules_(std::move(rules)) {
+AccessPolicy::AccessPolicy(Lake& lake, AccessRules rules)
+    : lake_(lake), rules_(std::move(rules)), other_tables_(std::make_shared<OtherTables>(lake)) {
   for (auto* paths : {&rules_.imports, &rules_.exports, &rules_.locations, &rules_.secret_files}) {
     for (std::string& path : *paths) path = spelled(storage::absolute_uri(path));
   }
@@ -108,17 +91,18 @@ void PathGuard::check(PathUse use, std::string_view path) const {
   // Writing makes the folders that are missing, also those that `..` leaves again.
   if (!uri || (use == PathUse::Write && path.contains("/../"))) throw outside(use, path);
   check_allowed(use, *uri, path);
-  for (const auto& [folder, table] : table_folders()) {
-    if (!lies_in(*uri, folder)) continue;
-    throw denied(path, "it lies among the files of table " + quote_name(table.to_string()), "Use the table by name.");
-  }
+  const auto owner = find_table([&](const std::string& folder) { return lies_in(*uri, folder); },
+                                folders_around(*uri, use != PathUse::Write), use);
+  if (!owner) return;
+  throw denied(path, "it lies among the files of table " + quote_name(owner->to_string()), "Use the table by name.");
 }
 
 void PathGuard::check_nothing_below(std::string_view folder) const {
   const std::string uri = spelled(folder);
   const auto is_below = [&](const std::string& other) { return lies_in(other, uri); };
+  const auto overlaps = [&](const std::string& other) { return is_below(other) || lies_in(uri, other); };
   if (is_below(spelled(policy_.lake().location())) || std::ranges::any_of(policy_.rules().secret_files, is_below) ||
-      std::ranges::any_of(table_folders(), is_below, &TableFolder::uri)) {
+      find_table(overlaps, folders_around(uri, false), PathUse::Table)) {
     throw denied(folder, "it holds the files of a table, or the server's own", "Use a folder further down.");
   }
 }
@@ -149,14 +133,30 @@ void PathGuard::check_allowed(PathUse use, const std::string& uri, std::string_v
   const bool is_listed = std::ranges::any_of(folders_for(use, rules), [&](const std::string& folder) {
     return lies_in(uri, folder) && (!in_warehouse || (folder != warehouse && lies_in(folder, warehouse)));
   });
-  if (is_listed || (in_warehouse ? use == PathUse::Table : rules.any_s3 && uri.starts_with(kS3))) return;
+  if (is_listed || (in_warehouse ? use == PathUse::Table : rules.any_s3 && storage::is_s3(uri))) return;
   if (!in_warehouse) throw outside(use, typed);
   throw denied(typed, "it lies in the warehouse, which access.import and access.export do not open",
                "Use tables by name.");
 }
 
-const std::vector<PathGuard::TableFolder>& PathGuard::table_folders() const {
+std::optional<catalog::TableName> PathGuard::find_table(const std::function<bool(const std::string&)>& test,
+                                                        std::vector<std::string> nearby, PathUse use) const {
   const std::scoped_lock lock(mutex_);
+  for (const auto& [folder, table] : table_folders()) {
+    if (test(folder)) return table;
+  }
+  OtherTables& others = policy_.other_tables();
+  if (!others.has_catalogs()) return std::nullopt;
+  std::erase_if(nearby, [&](const std::string& folder) { return cleared_.contains(folder); });
+  std::vector<std::string> suspects = nearby;
+  std::erase_if(suspects, [&](const std::string& folder) { return !looks_like_table(policy_.lake().store(), folder); });
+  auto found = others.find([&](const TableFolder& folder) { return folder.table != self_ && test(folder.uri); },
+                           suspects, use == PathUse::Read || use == PathUse::ReadInPlace);
+  if (!found) cleared_.insert(nearby.begin(), nearby.end());
+  return found;
+}
+
+const std::vector<TableFolder>& PathGuard::table_folders() const {
   if (table_folders_) return *table_folders_;
   Lake& lake = policy_.lake();
   std::vector<TableFolder> folders;

@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +15,8 @@
 // What a network client may reach other than tables by name. A refusal is PermissionDenied, names the key of the config
 // file that would lift it, and is the same whether or not the file exists.
 namespace frazil::table {
+
+class OtherTables;
 
 // The section [access] of the config file.
 struct AccessRules {
@@ -31,6 +36,7 @@ class AccessPolicy {
   Lake& lake() const { return lake_; }
   // With each folder and file in its one spelling.
   const AccessRules& rules() const { return rules_; }
+  OtherTables& other_tables() const { return *other_tables_; }
 
   // For a Kafka, Kinesis or registry address.
   void check_source(std::string_view address) const;
@@ -38,6 +44,12 @@ class AccessPolicy {
  private:
   Lake& lake_;
   AccessRules rules_;
+  std::shared_ptr<OtherTables> other_tables_;
+};
+
+struct TableFolder {
+  std::string uri;
+  catalog::TableName table;
 };
 
 enum class PathUse : std::uint8_t {
@@ -62,18 +74,18 @@ class PathGuard {
   std::optional<std::string> check_pattern(PathUse use, std::string_view pattern) const;
 
  private:
-  struct TableFolder {
-    std::string uri;
-    catalog::TableName table;
-  };
-
   void check_allowed(PathUse use, const std::string& uri, std::string_view typed) const;
+  // A table of any catalog with a folder that passes the test. `nearby` is where to look for one that is not yet known.
+  std::optional<catalog::TableName> find_table(const std::function<bool(const std::string&)>& test,
+                                               std::vector<std::string> nearby, PathUse use) const;
+  // Of the main catalog.
   const std::vector<TableFolder>& table_folders() const;
 
   const AccessPolicy& policy_;
   catalog::TableName self_;
-  mutable std::mutex mutex_;  // guards the filling of the next
+  mutable std::mutex mutex_;  // guards all below
   mutable std::optional<std::vector<TableFolder>> table_folders_;
+  mutable std::set<std::string> cleared_;  // folders that have been looked at for a new table
 };
 
 }  // namespace frazil::table
