@@ -2,14 +2,18 @@
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
+#include <fcntl.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <chrono>
 #include <format>
 #include <thread>
-#include <utility>
 
 #include "base/error.h"
 #include "server/tls.h"
@@ -19,22 +23,50 @@ namespace {
 
 using asio::ip::tcp;
 
-// asio has no wait with a time limit that leaves a socket in blocking mode.
+constexpr std::chrono::hours kLongestPoll{1};
+
 bool is_ready(int descriptor, short events, int timeout_ms) {
   pollfd watched{.fd = descriptor, .events = events};
   return ::poll(&watched, 1, timeout_ms) > 0;
 }
 
-// Calls OpenSSL until no signal breaks in. Returns whether the call succeeded.
+// Returns false once the deadline has passed.
+bool wait_until(int descriptor, short events, Deadline deadline) {
+  using std::chrono::milliseconds;
+  for (Deadline now = Deadline::clock::now(); now < deadline; now = Deadline::clock::now()) {
+    const auto left = std::chrono::ceil<milliseconds>(std::min<Deadline::duration>(deadline - now, kLongestPoll));
+    if (is_ready(descriptor, events, static_cast<int>(left.count()))) return true;
+  }
+  return false;
+}
+
+// Calls OpenSSL until it has all that it needs. Returns whether the call succeeded.
 template <typename Call>
-bool complete(SSL* session, const Call& call) {
+bool complete(SSL* session, Deadline deadline, const Call& call) {
   while (true) {
     ERR_clear_error();
     const int result = call();
     if (result == 1) return true;
     const int error = SSL_get_error(session, result);
     if (error != SSL_ERROR_WANT_READ && error != SSL_ERROR_WANT_WRITE) return false;
+    if (!wait_until(SSL_get_fd(session), error == SSL_ERROR_WANT_READ ? POLLIN : POLLOUT, deadline)) return false;
   }
+}
+
+// The same for recv or send. Returns how many bytes it moved.
+template <typename Call>
+std::size_t transfer(int descriptor, short events, Deadline deadline, const Call& call) {
+  while (true) {
+    if (const ssize_t count = call(); count >= 0) return static_cast<std::size_t>(count);
+    if ((errno != EAGAIN && errno != EINTR) || !wait_until(descriptor, events, deadline)) return 0;
+  }
+}
+
+// Empty if the connection has ended already.
+std::string peer_of(int descriptor) {
+  tcp::endpoint peer;
+  auto size = static_cast<socklen_t>(peer.capacity());
+  return ::getpeername(descriptor, peer.data(), &size) == 0 ? peer.address().to_string() : "";
 }
 
 }  // namespace
@@ -47,66 +79,57 @@ bool is_ip_address(const std::string& text) {
 
 bool is_loopback(const std::string& address) { return asio::ip::make_address(address).is_loopback(); }
 
-struct Socket::State {
-  tcp::socket socket;
-  std::string peer;
-  std::unique_ptr<SSL, decltype(&SSL_free)> session{nullptr, SSL_free};
-};
-
-Socket::Socket(std::unique_ptr<State> state) : state_(std::move(state)) {}
-
-Socket::~Socket() = default;
-
-bool Socket::encrypt(const Tls& tls) {
-  state_->session.reset(SSL_new(tls.context()));
-  SSL* session = state_->session.get();
-  return session != nullptr && SSL_set_fd(session, state_->socket.native_handle()) == 1 &&
-         complete(session, [&] { return SSL_accept(session); });
+Socket::Socket(int descriptor) : descriptor_(descriptor), peer_(peer_of(descriptor)), session_(nullptr, SSL_free) {
+  // A call that blocked would know no deadline.
+  ::fcntl(descriptor, F_SETFL, ::fcntl(descriptor, F_GETFL) | O_NONBLOCK);
 }
 
-bool Socket::is_encrypted() const { return state_->session != nullptr; }
+Socket::~Socket() { ::close(descriptor_); }
 
-const std::string& Socket::peer() const { return state_->peer; }
-
-std::size_t Socket::read(std::span<char> out) {
-  std::size_t count = 0;
-  if (SSL* session = state_->session.get()) {
-    return complete(session, [&] { return SSL_read_ex(session, out.data(), out.size(), &count); }) ? count : 0;
-  }
-  std::error_code error = asio::error::interrupted;
-  while (error == asio::error::interrupted)
-    count = state_->socket.read_some(asio::buffer(out.data(), out.size()), error);
-  return count;
+bool Socket::encrypt(const Tls& tls, Deadline deadline) {
+  session_.reset(SSL_new(tls.context()));
+  SSL* session = session_.get();
+  return session != nullptr && SSL_set_fd(session, descriptor_) == 1 &&
+         complete(session, deadline, [&] { return SSL_accept(session); });
 }
 
-bool Socket::write(std::string_view bytes) {
-  if (SSL* session = state_->session.get(); session != nullptr && !bytes.empty()) {
+std::size_t Socket::read(std::span<char> out, Deadline deadline) {
+  if (SSL* session = session_.get()) {
     std::size_t count = 0;
-    return complete(session, [&] { return SSL_write_ex(session, bytes.data(), bytes.size(), &count); });
+    const auto decrypt = [&] { return SSL_read_ex(session, out.data(), out.size(), &count); };
+    return complete(session, deadline, decrypt) ? count : 0;
   }
+  return transfer(descriptor_, POLLIN, deadline, [&] { return ::recv(descriptor_, out.data(), out.size(), 0); });
+}
+
+bool Socket::write(std::string_view bytes, Deadline deadline) {
+  if (SSL* session = session_.get(); session != nullptr && !bytes.empty()) {
+    std::size_t count = 0;
+    return complete(session, deadline, [&] { return SSL_write_ex(session, bytes.data(), bytes.size(), &count); });
+  }
+  const auto send = [&] { return ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL); };
   while (!bytes.empty()) {
-    std::error_code error;
-    bytes.remove_prefix(state_->socket.write_some(asio::buffer(bytes), error));
-    if (error && error != asio::error::interrupted) return false;
+    const std::size_t count = transfer(descriptor_, POLLOUT, deadline, send);
+    if (count == 0) return false;
+    bytes.remove_prefix(count);
   }
   return true;
 }
 
 bool Socket::wait_for_input(int timeout_ms) {
-  if (is_encrypted() && SSL_pending(state_->session.get()) > 0) return true;
-  return is_ready(state_->socket.native_handle(), POLLIN, timeout_ms);
+  return (is_encrypted() && SSL_pending(session_.get()) > 0) || is_ready(descriptor_, POLLIN, timeout_ms);
 }
 
 void Socket::close() {
-  if (is_encrypted() && SSL_is_init_finished(state_->session.get()) == 1) SSL_shutdown(state_->session.get());
+  if (is_encrypted() && SSL_is_init_finished(session_.get()) == 1) SSL_shutdown(session_.get());
   shut_down();
 }
 
-bool Socket::peer_has_left() { return is_ready(state_->socket.native_handle(), POLLRDHUP, 0); }
+bool Socket::peer_has_left() const { return is_ready(descriptor_, POLLRDHUP, 0); }
 
-void Socket::shut_down_reading() { ::shutdown(state_->socket.native_handle(), SHUT_RD); }
+void Socket::shut_down_reading() const { ::shutdown(descriptor_, SHUT_RD); }
 
-void Socket::shut_down() { ::shutdown(state_->socket.native_handle(), SHUT_RDWR); }
+void Socket::shut_down() const { ::shutdown(descriptor_, SHUT_RDWR); }
 
 struct Listener::State {
   asio::io_context context;
@@ -130,11 +153,10 @@ std::uint16_t Listener::port() const { return state_->acceptor.local_endpoint().
 std::unique_ptr<Socket> Listener::accept(int timeout_ms) {
   if (!is_ready(state_->acceptor.native_handle(), POLLIN, timeout_ms)) return nullptr;
   try {
-    tcp::endpoint peer;
-    tcp::socket socket = state_->acceptor.accept(peer);
+    tcp::socket socket = state_->acceptor.accept();
     socket.set_option(tcp::no_delay(true));
     socket.set_option(tcp::socket::keep_alive(true));  // a client whose machine has gone says nothing
-    return std::make_unique<Socket>(std::make_unique<Socket::State>(std::move(socket), peer.address().to_string()));
+    return std::make_unique<Socket>(socket.release());
   } catch (const std::system_error&) {
     // With no descriptor to spare, the connection stays queued, and asking again at once would spin.
     std::this_thread::sleep_for(std::chrono::milliseconds(timeout_ms));

@@ -26,12 +26,9 @@ Error unusable(std::string_view key, const std::string& file, std::string hint) 
 
 }  // namespace
 
-Tls::Tls(TlsFiles files) : files_(std::move(files)), context_(SSL_CTX_new(TLS_server_method()), SSL_CTX_free) {
+Tls::Tls(const TlsFiles& files) : context_(SSL_CTX_new(TLS_server_method()), SSL_CTX_free) {
   if (!context_) throw std::bad_alloc();
-  configure(context());
-}
-
-void Tls::configure(SSL_CTX* context) const {
+  SSL_CTX* context = context_.get();
   SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
   SSL_CTX_set_cipher_list(context, "ECDHE+AESGCM:ECDHE+CHACHA20");
   // Messages have lengths of their own, and a server that stops reading must still be able to say why.
@@ -39,12 +36,12 @@ void Tls::configure(SSL_CTX* context) const {
   SSL_CTX_set_num_tickets(context, 0);
   // OpenSSL would ask the terminal for a passphrase.
   SSL_CTX_set_default_passwd_cb(context, [](char*, int, int, void*) { return 0; });
-  if (SSL_CTX_use_certificate_chain_file(context, files_.certificate.c_str()) != 1) {
-    throw unusable("tls.certificate", files_.certificate, "It must be in PEM form, ahead of any others of its chain.");
+  if (SSL_CTX_use_certificate_chain_file(context, files.certificate.c_str()) != 1) {
+    throw unusable("tls.certificate", files.certificate, "It must be in PEM form, ahead of any others of its chain.");
   }
-  if (SSL_CTX_use_PrivateKey_file(context, files_.key.c_str(), SSL_FILETYPE_PEM) != 1 ||
+  if (SSL_CTX_use_PrivateKey_file(context, files.key.c_str(), SSL_FILETYPE_PEM) != 1 ||
       SSL_CTX_check_private_key(context) != 1) {
-    throw unusable("tls.key", files_.key, "It must be the certificate's own key, in PEM form, with no passphrase.");
+    throw unusable("tls.key", files.key, "It must be the certificate's own key, in PEM form, with no passphrase.");
   }
 }
 

@@ -17,11 +17,9 @@ struct TlsFiles {
 class Tls {
  public:
   // Throws InvalidArgument, naming the file at fault.
-  explicit Tls(TlsFiles files);
+  explicit Tls(const TlsFiles& files);
 
   ssl_ctx_st* context() const { return context_.get(); }
-  // Makes the same of a context that a library owns.
-  void configure(ssl_ctx_st* context) const;
 
   // As RFC 5929 has it for `tls-server-end-point`. Empty if the certificate's signature names no hash function.
   std::string certificate_hash() const;
@@ -29,7 +27,6 @@ class Tls {
   bool names(const std::string& host) const;
 
  private:
-  TlsFiles files_;
   std::unique_ptr<ssl_ctx_st, void (*)(ssl_ctx_st*)> context_;
 };
 

@@ -1,9 +1,5 @@
 #include "server/http/http_server.h"
 
-#define CPPHTTPLIB_LISTEN_BACKLOG 1024  // the default of 5 makes a burst of clients wait a second or more
-#define CPPHTTPLIB_OPENSSL_SUPPORT
-#include <httplib.h>
-
 #include <algorithm>
 #include <format>
 #include <optional>
@@ -11,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "server/http/paced_server.h"
 #include "server/http/screening.h"
 
 namespace frazil::server {
@@ -25,14 +22,6 @@ constexpr std::size_t kMaxRequestsPerConnection = 10'000;
 constexpr std::size_t kMaxOpenBodyBytes = 16 << 10;
 // The library matches routes against the decoded path, so it is shown this one for all, and find_route() chooses.
 constexpr const char* kOnlyPath = "/";
-
-std::unique_ptr<httplib::Server> make_server(const std::optional<Tls>& tls) {
-  if (!tls) return std::make_unique<httplib::Server>();
-  return std::make_unique<httplib::SSLServer>([&tls](httplib::tls::ctx_t context) {
-    tls->configure(static_cast<SSL_CTX*>(context));
-    return true;
-  });
-}
 
 // The library's default, SO_REUSEPORT, would let a second server share the port unnoticed.
 void reuse_address(socket_t socket) {
@@ -136,7 +125,7 @@ Reply answer_with_body(const Route& route, const httplib::Request& request, cons
     body.append({piece, size});
     return true;
   });
-  if (!complete) throw Error(ErrorKind::Protocol, "the body was cut short, or stalled");
+  if (!complete) throw Error(ErrorKind::Protocol, "the body was cut short");
   whole.body = route.role ? body.take(to_lower(whole.headers["content-encoding"])) : body.take_as_sent();
   return route.handle(std::move(whole));
 }
@@ -155,7 +144,7 @@ Handling explain(const httplib::Request& /*request*/, httplib::Response& respons
 }  // namespace
 
 HttpServer::HttpServer(const Gate& gate, std::uint16_t port, std::vector<Route> routes)
-    : gate_(gate), routes_(std::move(routes)), server_(make_server(gate.tls)) {
+    : gate_(gate), routes_(std::move(routes)), server_(std::make_unique<PacedServer>(gate.tls)) {
   const std::string& address = gate.address;
   server_->set_socket_options(reuse_address).set_tcp_nodelay(true);
   server_->set_payload_max_length(kMaxBodyBytes).set_keep_alive_max_count(kMaxRequestsPerConnection);

@@ -10,7 +10,8 @@
 #include "base/error.h"
 #include "sql/role.h"
 
-// What the HTTP port's handlers see of it. The library behind it is slow to compile, so one file alone includes it.
+// What the HTTP port's handlers see of it. The library behind it is slow to compile, so only the server itself includes
+// it.
 namespace frazil::server {
 
 enum class HttpStatus : std::uint16_t {
@@ -22,6 +23,7 @@ enum class HttpStatus : std::uint16_t {
   NotFound = 404,
   MethodNotAllowed = 405,
   NotAcceptable = 406,
+  RequestTimeout = 408,
   Conflict = 409,
   ContentTooLarge = 413,
   UnsupportedMediaType = 415,
