@@ -80,7 +80,10 @@ def summary(kind, body):
 
 class RawClient:
     def __init__(self, server, start=True):
-        self.socket = socket.create_connection(("127.0.0.1", server.port), timeout=120)
+        """`server` may also be a socket that is connected already."""
+        is_socket = isinstance(server, socket.socket)
+        self.socket = server if is_socket else socket.create_connection(("127.0.0.1", server.port))
+        self.socket.settimeout(120)
         self.input = self.socket.makefile("rb")
         self.key = None
         self.greeting = self.exchange(startup()) if start else None

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "engine/access/confinement.h"
+#include "engine/syntax_check.h"
 #include "sql/run/permissions.h"
 #include "sql/run/statements.h"
 
@@ -19,15 +20,18 @@ bool only_moves_cursor(const Statement& statement) {
   return std::holds_alternative<Fetch>(statement.body) || std::holds_alternative<CloseCursor>(statement.body);
 }
 
+void refuse_if_aborted(const Context& context, const Statement& statement) {
+  if (!context.transactions.has_failed() || ends_transaction(statement)) return;
+  throw Error(ErrorKind::AbortedTransaction,
+              "current transaction is aborted, commands ignored until end of transaction block",
+              "End it with ROLLBACK.");
+}
+
 // Does what every statement needs before `work`, and aborts the transaction if anything fails.
 void as_statement(Context& context, const Statement& statement, const std::function<void()>& work) {
   const bool is_ending = ends_transaction(statement);
   try {
-    if (context.transactions.has_failed() && !is_ending) {
-      throw Error(ErrorKind::AbortedTransaction,
-                  "current transaction is aborted, commands ignored until end of transaction block",
-                  "End it with ROLLBACK.");
-    }
+    refuse_if_aborted(context, statement);
     context.cancellation.start_statement(context.settings.statement_timeout_ms());
     if (!is_ending && !only_moves_cursor(statement)) context.transactions.free_connection();
     context.cancellation.run([&] { run_permitted(context, statement, work); });
@@ -69,6 +73,16 @@ Outcome run_body(Context& context, const Body& body, Parameters parameters) {
 
 }  // namespace
 
+void check_syntax_past_commit(std::span<const std::shared_ptr<const Statement>> statements) {
+  bool is_past_commit = false;
+  for (const auto& statement : statements) {
+    is_past_commit = is_past_commit || std::holds_alternative<Commit>(statement->body);
+    const auto* query = std::get_if<EngineStatement>(&statement->body);
+    if (!is_past_commit || query == nullptr) continue;
+    placing_errors(query->sql.offsets, [&] { engine::check_syntax(query->sql.text); });
+  }
+}
+
 Session::Session(const Services& services, Client& client) : context_(std::make_unique<Context>(services, client)) {}
 
 Session::~Session() = default;
@@ -77,12 +91,15 @@ void Session::admit(const Visitor& visitor) {
   context_->visitor.emplace(visitor);
   context_->settings.admit(visitor);
   engine::set_user(context_->connection, visitor.identity.user);
+  engine::set_peers(context_->connection, visitor.peers);
   engine::confine(context_->connection, std::make_shared<const table::PathGuard>(visitor.policy));
 }
 
 int Session::idle_transaction_timeout_ms() const {
   return std::stoi(context_->settings.get("idle_in_transaction_session_timeout"));
 }
+
+void Session::check_not_aborted(const Statement& statement) const { refuse_if_aborted(*context_, statement); }
 
 engine::Description Session::describe(const Statement& statement, std::span<const engine::SqlType> parameters) {
   engine::Description description;
@@ -111,6 +128,8 @@ Outcome Session::execute(const Statement& statement, std::span<const engine::Par
 void Session::begin_implicit() { context_->transactions.begin_implicit(); }
 
 void Session::end_implicit() { context_->transactions.end_implicit(); }
+
+void Session::close_cursor(const std::string& name) { context_->transactions.cursors().close_if_open(name); }
 
 void Session::fail() { context_->transactions.fail(); }
 

@@ -24,6 +24,10 @@ struct Visitor;
 // into `text`.
 std::vector<std::shared_ptr<const Statement>> parse(std::string_view text, Backslash backslash = Backslash::Plain);
 
+// A query's own syntax is checked only when it runs. So that a query string with a syntax error changes nothing, this
+// checks those that would run after a COMMIT.
+void check_syntax_past_commit(std::span<const std::shared_ptr<const Statement>> statements);
+
 // Whoever is at the other end of a session. Called on the session's thread, or while that waits.
 class Client {
  public:
@@ -66,6 +70,9 @@ class Session {
   // How long the client may keep an open transaction waiting. 0 is for ever.
   int idle_transaction_timeout_ms() const;
 
+  // Throws AbortedTransaction if an error has ended the transaction's work, unless the statement ends the transaction.
+  void check_not_aborted(const Statement& statement) const;
+
   // `parameters` are the types that the client declared, if any.
   engine::Description describe(const Statement& statement, std::span<const engine::SqlType> parameters);
 
@@ -78,6 +85,9 @@ class Session {
   // end it and start the next. `end_implicit` commits it, or rolls it back if it failed.
   void begin_implicit();
   void end_implicit();
+
+  // As CLOSE does, but in any state, and also if there is no such cursor.
+  void close_cursor(const std::string& name);
 
   // Aborts the open transaction, if any, for an error that arose outside the session.
   void fail();

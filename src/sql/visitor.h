@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/access/peers.h"
 #include "sql/role.h"
 #include "table/access/policy.h"
 
@@ -17,6 +18,7 @@ struct Visitor {
   const table::AccessPolicy& policy;
   TimeLimits limits;
   bool is_redshift_driver = false;
+  engine::Peers peers;
 };
 
 }  // namespace frazil::sql

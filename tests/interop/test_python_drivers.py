@@ -95,6 +95,17 @@ def test_redshift_connector_has_its_own_intervals_and_super(redshift):
     assert json.loads(nested) == {"a": [1]} and cursor.description[3][1] == 4000
 
 
+def test_redshift_connector_goes_on_after_a_statement_that_cannot_be_planned(redshift):
+    cursor = redshift.cursor()
+    for statement, code in [("SELECT * FROM absent", "42P01"), ("SELECT 1 +", "42601")]:
+        with pytest.raises(redshift_connector.ProgrammingError, match=code):
+            cursor.execute(statement + " " * 20000)
+        with pytest.raises(redshift_connector.ProgrammingError, match="25P02"):
+            cursor.execute("SELECT 2")
+        redshift.rollback()
+        assert cursor.execute("SELECT pg_backend_pid() > 0").fetchone() == [True]
+
+
 def test_redshift_connector_lists_and_fetches_by_cursor(redshift, lake):
     lake.sql("CREATE TABLE damaged (id int)")
     # The server may have cached the real file already, so removing that would not do.

@@ -61,6 +61,45 @@ def test_psql_binds_commits_rolls_back_and_fetches_in_parts(shop):
     assert psql(shop, script, "writer") == ["1|2.25"]
 
 
+def test_psql_binds_every_scalar_type(shop):
+    values = {
+        "boolean": "t",
+        "int": "-7",
+        "bigint": "4611686018427387904",
+        "real": "1.5",
+        "double precision": "0.1",
+        "decimal(20,4)": "-1234567890123456.7891",
+        "varchar": "it's ñ",
+        "date": "1969-12-31",
+        "time": "23:59:58.123456",
+        "timestamp": "2026-10-06 12:00:00.000123",
+        "timestamptz": "2026-10-06 12:00:00+00",
+        "timestamp_ns": "2026-10-06 12:00:00.000000123",
+        "uuid": "80000000-0000-0000-0000-000000000005",
+        "varbyte": r"\x00ff5c78",
+    }
+    numbers = range(1, len(values) + 1)
+    columns = ", ".join(f"c{number} {kind}" for number, kind in enumerate(values, 1))
+    bound = " ".join("'" + value.replace("\\", "\\\\").replace("'", "''") + "'" for value in values.values())
+    script = rf"""
+        CREATE TABLE t ({columns}) TABLE PROPERTIES ('format-version'='3');
+        BEGIN; INSERT INTO t VALUES ({", ".join(f"${number}" for number in numbers)}) \bind {bound} \g
+        COMMIT;
+        BEGIN; DELETE FROM t WHERE {" AND ".join(f"c{number} = ${number}" for number in numbers)} \bind {bound} \g
+        SELECT count(*) FROM t;
+        ROLLBACK;
+        SELECT * FROM t;
+    """
+    assert psql(shop, script, "writer") == ["0", "|".join(values.values())]
+
+
+def test_what_dbt_and_sqlalchemy_redshift_ask_has_an_answer(lake):
+    late_binding = "pg_get_late_binding_view_cols() cols(s name, v name, c name, t varchar, place int)"
+    assert lake.sql(f"SELECT format_encoding(0), pg_is_in_recovery(), count(place) FROM {late_binding}") == [
+        ("none", False, 0)
+    ]
+
+
 @pytest.mark.filterwarnings("error")
 def test_sqlalchemy_reflects_tables_and_views(shop):
     engine = sqlalchemy.create_engine("postgresql+psycopg://", creator=lambda: shop.connect(False, "reader"))

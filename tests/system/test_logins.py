@@ -209,6 +209,48 @@ def test_a_reader_neither_loads_nor_exports_nor_becomes_another(server):
                 connection.execute(statement)
 
 
+def test_only_an_admin_stops_the_sessions_of_other_users(server):
+    with server.connect(user="reader") as target, server.connect(user="reader") as same:
+        stop = f"SELECT pg_cancel_backend({target.info.backend_pid})"
+        assert same.execute(stop).fetchone() == (True,)
+        for statement in (stop, stop.replace("cancel", "terminate")):
+            refusal = pytest.raises(psycopg.errors.InsufficientPrivilege, match="takes the role admin")
+            with server.connect(user="writer") as other, refusal:
+                other.execute(statement)
+        target.execute("SELECT 1")
+        with server.connect() as admin:
+            assert admin.execute(stop.replace("cancel", "terminate")).fetchone() == (True,)
+        with pytest.raises(psycopg.OperationalError):
+            target.execute("SELECT 1")
+
+
+def test_a_secret_that_a_client_sends_is_neither_repeated_nor_stored(lake, server):
+    said = [str(ask_for_token(server, "hunter2", "")), str(call(server, "GET", "/metrics", token="hunter2"))]
+    with server.connect() as connection:
+        for statement in [
+            "COPY kept FROM 's3://bucket/key' CREDENTIALS 'aws_secret_access_key=hunter2'",
+            "COPY kept FROM 's3://bucket/key' CREDENTIALS 'aws_secret_access_key=hunter2",
+            "UNLOAD ('SELECT 1') TO 's3://bucket/key' ACCESS_KEY_ID 'id' SECRET_ACCESS_KEY 'hunter2'",
+            "COPY kept FROM 's3://id:hunter2@bucket/key'",
+            "CREATE TABLE placed (id int) LOCATION 's3://id:hunter2@bucket/key'",
+            "CREATE USER bob PASSWORD 'hunter2'",
+            "ALTER USER bob PASSWORD 'hunter2'",
+            "CREATE SECRET (TYPE s3, SECRET 'hunter2')",
+            "ATTACH 'postgresql://me:hunter2@127.0.0.1:1/db'",
+        ]:
+            with pytest.raises(psycopg.Error) as raised:
+                connection.execute(statement)
+            said.append(f"{raised.value.diag.message_primary} {raised.value.diag.message_hint}")
+        assert [text for text in said if "hunter2" in text] == []
+        assert not any(b"hunter2" in file.read_bytes() for file in lake.files())
+
+        shown = [server.banner, call(server, "GET", "/metrics", token=token_of(server, "admin"))]
+        for statement in ("SHOW ALL", "SHOW DATABASES", "SELECT * FROM pg_user, pg_roles, pg_settings"):
+            shown.append(connection.execute(statement).fetchall())
+    entry = tomllib.loads(server.config.read_text())["users"]["admin"]
+    assert not any(secret in str(shown) for secret in (PASSWORDS["admin"], entry["md5"], entry["scram"]))
+
+
 def test_a_route_takes_its_role(server):
     tokens = [None, "made-up", *(token_of(server, user) for user in ("reader", "writer", "admin"))]
     register = json.dumps({"name": "r", "metadata-location": "relative"})

@@ -44,6 +44,7 @@ def test_start_up_declines_encryption_and_reports_settings(server):
         assert greeting[0] == "R" and "K" in greeting and greeting[-1] == "Z I"
         assert {"S TimeZone=Asia/Tokyo", "S application_name=a b", "S client_encoding=UTF8"} < set(greeting)
         assert {"S DateStyle=ISO, MDY", "S integer_datetimes=on", "S standard_conforming_strings=on"} < set(greeting)
+        assert {"S in_hot_standby=off", "S default_transaction_read_only=off"} < set(greeting)
         assert raw.exchange(query("SET TimeZone TO 'UTC'")) == ["C SET", "S TimeZone=UTC", "Z I"]
 
 
@@ -58,6 +59,8 @@ def test_a_bad_start_up_is_refused(server):
     for hello, code in [
         (startup(database="other"), "3D000"),
         (startup(2 << 16), "0A000"),
+        (startup(replication="database"), "0A000"),
+        (startup(client_encoding="LATIN1"), "0A000"),
         (startup(options="-c no_such_setting=1"), "42704"),
         (startup(options="-x"), "42601"),
         (startup(TimeZone="Mars/Olympus"), "22023"),
@@ -189,6 +192,15 @@ def test_a_parameter_of_no_type_is_text_unless_text_will_not_do(client):
         client.exchange(select, bind([b"2", b"007", None, b"{a,b}", b"{ a }"]), execute(), SYNC)[2]
         == "D 5,007,NULL,t,{ a }"
     )
+
+
+def test_a_statement_may_have_as_many_parameters_as_the_protocol_counts(client):
+    most = 65535
+    values = [b"1"] * (most - 1) + [b"7"]
+    for text, types in [(f"SELECT ${most}", [23] * most), (f"SELECT ${most}::int", [])]:
+        replies = client.exchange(parse(text, types=types), describe("S"), bind(values), execute(), SYNC)
+        assert len(replies[1].split()) == 1 + most and replies[-3] == "D 7"
+    assert client.exchange(run(f"SELECT ${most + 1}"), SYNC)[-2:] == ["E 42601", "Z I"]
 
 
 def test_deallocate_forgets_statements(client):

@@ -74,6 +74,32 @@ def test_a_driver_cancels_a_statement_that_has_no_row_yet(server):
         assert connection.execute("SELECT 1").fetchone() == (1,)
 
 
+def test_a_session_cancels_or_ends_another_by_its_id(lake, server):
+    lake.sql("CREATE TABLE t (id int)")
+    before = lake.files()
+    with server.connect() as admin, RawClient(server) as busy, RawClient(server) as idle, RawClient(server) as deaf:
+
+        def call(function, raw):
+            return admin.execute(f"SELECT {function}(%s)", [int.from_bytes(raw.key[:4])]).fetchone()[0]
+
+        assert admin.execute("SELECT pg_backend_pid()").fetchone() == (admin.info.backend_pid,)
+        assert admin.execute("SELECT pg_cancel_backend(0), pg_terminate_backend(NULL)").fetchone() == (False, None)
+        busy.exchange(query(ENDLESS_ROWS), until="D")
+        assert call("pg_cancel_backend", busy)
+        assert busy.exchange()[-2:] == ["E 57014", "Z I"]
+
+        idle.exchange(query("BEGIN; INSERT INTO t VALUES (1)"))
+        admin.execute(f"EXPLAIN SELECT pg_terminate_backend({int.from_bytes(idle.key[:4])})")
+        assert idle.exchange(query("SELECT 1"))[-1] == "Z T"
+        start_endless(busy)
+        deaf.exchange(query(f"BEGIN; INSERT INTO t VALUES (2); {ENDLESS_ROWS}"), until="D")
+        assert all(call("pg_terminate_backend", raw) for raw in (idle, busy, deaf))
+        assert idle.exchange() == busy.exchange()[-1:] == ["E 57P01"]
+        eventually(lambda: not call("pg_cancel_backend", deaf))
+        assert lake.files() == before
+    assert lake.sql("SELECT pg_backend_pid(), pg_terminate_backend(1)") == [(0, False)]
+
+
 def test_a_copy_whose_data_has_stalled_is_cancelled(lake, server):
     lake.sql("CREATE TABLE t (id int)")
     with RawClient(server) as raw:
@@ -105,6 +131,7 @@ def test_what_nests_too_deeply_fails_only_its_statement(server):
             "SELECT " + "(" * 50000 + "1" + ")" * 50000,
             "SELECT 1" + " + 1" * 50000,
             "SELECT NULL::int" + "[]" * 50000,
+            "CREATE TABLE deep (c int" + "[]" * 65 + ")",
         ]:
             with pytest.raises(psycopg.errors.ProgramLimitExceeded, match="nested more than"):
                 connection.execute(statement)

@@ -4,6 +4,7 @@
 #include <duckdb/parser/expression/function_expression.hpp>
 
 #include "engine/access/confinement.h"
+#include "engine/access/peers.h"
 #include "engine/access/visitor_state.h"
 #include "engine/errors.h"
 
@@ -74,6 +75,7 @@ void guard_functions(duckdb::ExtensionLoader& loader) {
     }
   });
   define_user_functions(loader);
+  register_peer_functions(loader);
 }
 
 }  // namespace frazil::engine

@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "engine/access/peers.h"
 #include "engine/duck.h"
 #include "table/access/policy.h"
 
@@ -14,6 +15,7 @@ struct VisitorState final : duckdb::ClientContextState {
   }
 
   std::string user = "admin";
+  Peers peers;
   std::atomic<std::shared_ptr<const table::PathGuard>> guard;
 };
 

@@ -132,6 +132,7 @@ constexpr auto kPostgresMacros = std::to_array<SystemMacro>({
     {"pg_get_userbyid", "(id) AS current_user"},
     {"pg_get_viewdef", "(id) AS frazil_relation(id::regclass::oid).view_sql,"
                        "(id, pretty) AS frazil_relation(id::regclass::oid).view_sql"},
+    {"pg_is_in_recovery", "() AS false"},
     {"pg_relation_is_publishable", "(id) AS false"},
     {"pg_relation_size", "(id) AS frazil_relation(id::regclass::oid).bytes"},
     {"pg_table_size", "(id) AS pg_relation_size(id)"},

@@ -62,10 +62,19 @@ constexpr auto kRedshiftViews = std::to_array<SystemView>({
         frazil_relation(id).remarks AS remarks
       FROM pg_catalog.frazil_relation_list)"},
 });
+
+constexpr auto kRedshiftMacros = std::to_array<SystemMacro>({
+    {"format_encoding", "(id) AS 'none'"},
+    // Tools add these rows to those of pg_attribute, which here has the columns of every view already.
+    {"pg_get_late_binding_view_cols", R"(() AS TABLE SELECT '' AS view_schema, '' AS view_name, '' AS col_name,
+      '' AS col_type, 0 AS col_num WHERE false)"},
+});
 // clang-format on
 
 }  // namespace
 
-SystemDefinitions redshift_definitions() { return {.schema = "pg_catalog", .views = kRedshiftViews}; }
+SystemDefinitions redshift_definitions() {
+  return {.schema = "pg_catalog", .views = kRedshiftViews, .macros = kRedshiftMacros};
+}
 
 }  // namespace frazil::engine

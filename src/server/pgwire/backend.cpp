@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "server/pgwire/lookahead.h"
 #include "server/pgwire/replies.h"
+#include "sql/visitor.h"
 
 namespace frazil::server::pgwire {
 
@@ -14,8 +15,9 @@ using sql::TransactionStatus;
 Backend::Backend(const sql::Services& services, const sql::Visitor& visitor, Channel& channel, Interrupter& interrupter)
     : channel_(channel),
       interrupter_(interrupter),
-      client_(channel, interrupter, statements_),
+      client_(channel, interrupter, statements_, visitor.limits.idle_transaction_ms),
       session_(services, client_) {
+  channel_.limit_sending(visitor.limits.idle_transaction_ms);
   session_.admit(visitor);
 }
 
@@ -102,6 +104,7 @@ void Backend::on_query(std::string_view body) {
   query->driver = driver_;
   subject_ = query;
   const auto statements = sql::parse(query->text, session_.backslash());
+  sql::check_syntax_past_commit(statements);
   if (statements.empty()) channel_.send(Reply::EmptyQueryResponse);
   for (const auto& statement : statements) {
     query->statement = statement;
@@ -127,12 +130,19 @@ void Backend::on_parse(const ParseRequest& request) {
   prepared->driver = driver_;
   prepared->statement = parse_one(prepared->text, session_.backslash());
   prepared->parameter_count = count_parameters(request, session_.backslash());
+  if (prepared->statement) session_.check_not_aborted(*prepared->statement);
+  // A driver that gets an error takes the name to be free still, so it must be Parse that fails. redshift-connector
+  // describes all that it parses.
+  if (driver_ == Driver::RedshiftPython || describe_follows(channel_, request.statement)) {
+    prepared->awaited = describe(*prepared, session_);
+  }
   statements_.emplace(request.statement, prepared);
   channel_.send(Reply::ParseComplete);
 }
 
 void Backend::on_bind(const BindRequest& request) {
   const auto& prepared = statement(request.statement);
+  if (prepared->statement) session_.check_not_aborted(*prepared->statement);
   if (request.portal.empty()) portals_.erase("");
   if (portals_.contains(request.portal)) {
     throw Error(ErrorKind::DuplicateCursor, std::format("portal \"{}\" already exists", request.portal));
@@ -143,10 +153,8 @@ void Backend::on_bind(const BindRequest& request) {
 }
 
 void Backend::on_describe(const Target& target) {
-  if (target.is_portal && !target.name.empty() && !portals_.contains(target.name)) {
-    // A cursor is a portal too, which is how psycopg learns its columns.
-    const Prepared fetch{.statement = sql::parse("FETCH " + quote_name(target.name)).front()};
-    return send_row_description(channel_, driver_, describe(fetch, session_).columns, {});
+  if (target.is_portal && names_cursor(target.name)) {
+    return send_row_description(channel_, driver_, describe(*fetch_from(target.name, 1), session_).columns, {});
   }
   if (target.is_portal) {
     // The result will have the columns anyway, which saves planning the statement twice.
@@ -155,7 +163,8 @@ void Backend::on_describe(const Target& target) {
                                                   : described.send_description(channel_, session_);
   }
   Prepared& prepared = *statement(target.name);
-  const Signature signature = describe(prepared, session_);
+  const Signature signature = prepared.awaited ? *prepared.awaited : describe(prepared, session_);
+  prepared.awaited.reset();
   send_parameter_description(channel_, signature.parameters);
   send_row_description(channel_, driver_, signature.columns, {});
   prepared.told_parameters = signature.parameters;
@@ -163,13 +172,15 @@ void Backend::on_describe(const Target& target) {
 }
 
 void Backend::on_execute(const ExecuteRequest& request) {
-  Portal& running = portal(request.portal);
+  if (!names_cursor(request.portal)) return run(portal(request.portal), request);
+  Portal rows(fetch_from(request.portal, request.row_limit), {}, {});
+  run(rows, request);
+}
+
+void Backend::run(Portal& running, const ExecuteRequest& request) {
   const bool is_empty = !running.prepared()->statement;
   if (running.has_started()) {
-    if (session_.status() == TransactionStatus::Failed) {
-      throw Error(ErrorKind::AbortedTransaction,
-                  "current transaction is aborted, commands ignored until end of transaction block");
-    }
+    session_.check_not_aborted(*running.prepared()->statement);
     if (!running.has_rows()) {
       throw Error(ErrorKind::WrongState, std::format("portal \"{}\" has been run already", request.portal));
     }
@@ -188,7 +199,7 @@ void Backend::on_execute(const ExecuteRequest& request) {
 
 void Backend::on_close(const Target& target) {
   if (target.is_portal) {
-    portals_.erase(target.name);
+    if (portals_.erase(target.name) == 0) session_.close_cursor(target.name);
   } else {
     statements_.erase(target.name);
   }
@@ -210,6 +221,14 @@ void Backend::complete(const std::string& tag) {
 void Backend::end_implicit() {
   if (session_.status() == TransactionStatus::Idle) portals_.clear();
   if (std::exchange(implicit_, false)) session_.end_implicit();
+}
+
+// A cursor is a portal too, which is how psycopg learns its columns.
+bool Backend::names_cursor(const std::string& portal) const { return !portal.empty() && !portals_.contains(portal); }
+
+std::shared_ptr<Prepared> Backend::fetch_from(const std::string& cursor, std::optional<std::int64_t> rows) const {
+  const std::string text = std::format("FETCH {} FROM {}", rows ? std::to_string(*rows) : "ALL", quote_name(cursor));
+  return std::make_shared<Prepared>(Prepared{.statement = sql::parse(text).front(), .driver = driver_});
 }
 
 const std::shared_ptr<Prepared>& Backend::statement(const std::string& name) {

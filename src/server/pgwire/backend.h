@@ -38,9 +38,13 @@ class Backend {
   void on_execute(const ExecuteRequest& request);
   void on_close(const Target& target);
 
+  void run(Portal& running, const ExecuteRequest& request);
   void start(Portal& portal, bool alone);
   void complete(const std::string& tag);
   void end_implicit();
+
+  bool names_cursor(const std::string& portal) const;
+  std::shared_ptr<Prepared> fetch_from(const std::string& cursor, std::optional<std::int64_t> rows) const;
 
   const std::shared_ptr<Prepared>& statement(const std::string& name);
   Portal& portal(const std::string& name);

@@ -1,6 +1,7 @@
 #include "server/pgwire/channel.h"
 
 #include <algorithm>
+#include <chrono>
 #include <format>
 
 #include "server/pgwire/fields.h"
@@ -80,11 +81,15 @@ void Channel::send_byte(char byte) {
 }
 
 void Channel::flush() {
-  const bool sent = socket_.write(std::string_view(out_).substr(0, whole_));
+  const Deadline deadline =
+      send_timeout_ms_ == 0 ? Deadline::max() : Deadline::clock::now() + std::chrono::milliseconds(send_timeout_ms_);
+  const bool sent = socket_.write(std::string_view(out_).substr(0, whole_), deadline);
   out_.clear();
   whole_ = 0;
   if (out_.capacity() > 4 * kFlushSize) out_.shrink_to_fit();
-  if (!sent) break_off(ErrorKind::Io, "the connection to the client was lost");
+  if (sent) return;
+  socket_.shut_down();  // nothing can follow half a message
+  break_off(ErrorKind::Io, "the connection to the client was lost");
 }
 
 Message Channel::read_message() {

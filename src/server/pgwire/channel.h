@@ -66,6 +66,9 @@ class Channel {
   bool is_broken() const { return broken_; }
   const Socket& socket() const { return socket_; }
 
+  // From now on, a client that takes nothing for this long is given up. 0 is no limit.
+  void limit_sending(int timeout_ms) { send_timeout_ms_ = timeout_ms; }
+
   // The packets that open a connection have no type.
   std::string receive_startup();
   // The body of the client's answer in a login.
@@ -99,6 +102,7 @@ class Channel {
 
   Socket& socket_;
   bool broken_ = false;
+  int send_timeout_ms_ = 0;
   std::vector<char> buffer_ = std::vector<char>(std::size_t{32} << 10);
   std::string_view unread_;  // of `buffer_`
   std::deque<Message> peeked_;

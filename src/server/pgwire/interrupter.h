@@ -28,7 +28,7 @@ class Interrupter {
 
   // Cancels the work in hand, if there is any.
   void cancel();
-  // Cancels that and all later work, because the server is stopping.
+  // Cancels that and all later work, because the connection is to end.
   void terminate();
   // Passes a standing request on to the session again.
   void repeat();

@@ -25,6 +25,12 @@ bool sync_follows(Channel& channel) {
   return false;
 }
 
+bool describe_follows(Channel& channel, const std::string& statement) {
+  const Message* next = channel.peek(0, 0);
+  if (next != nullptr && next->type == Request::Flush) next = channel.peek(1, 0);
+  return next != nullptr && next->type == Request::Describe && next->body == 'S' + statement + '\0';
+}
+
 bool execute_follows(Channel& channel, const std::string& portal) {
   const Message* next = channel.peek(0, 0);
   return next != nullptr && next->type == Request::Execute && next->body.starts_with(portal + '\0');

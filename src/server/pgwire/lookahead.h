@@ -10,6 +10,9 @@ namespace frazil::server::pgwire {
 // Whether a Sync comes before any further work.
 bool sync_follows(Channel& channel);
 
+// Whether the next message but for a Flush, if it is there already, describes this prepared statement.
+bool describe_follows(Channel& channel, const std::string& statement);
+
 bool execute_follows(Channel& channel, const std::string& portal);
 
 }  // namespace frazil::server::pgwire

@@ -13,6 +13,11 @@
 
 namespace frazil::server::pgwire {
 
+struct Signature {
+  std::vector<Oid> parameters;
+  std::vector<engine::Column> columns;
+};
+
 // What Parse makes. It is only parsed: names are looked up each time that it is described or run.
 struct Prepared {
   std::string text;
@@ -23,6 +28,7 @@ struct Prepared {
   // What the client was last told, and so will encode and decode by.
   std::optional<std::vector<Oid>> told_parameters;
   std::optional<std::vector<Oid>> told_columns;
+  std::optional<Signature> awaited;  // worked out by Parse, for the Describe that follows it
 };
 
 // A connection's prepared statements by name. The unnamed one has the empty name.
@@ -30,11 +36,6 @@ using PreparedStatements = std::map<std::string, std::shared_ptr<Prepared>>;
 
 // Throws UndefinedStatement.
 PreparedStatements::iterator find_statement(PreparedStatements& statements, const std::string& name);
-
-struct Signature {
-  std::vector<Oid> parameters;
-  std::vector<engine::Column> columns;
-};
 
 // Null for an empty query. Throws Syntax for more than one statement.
 std::shared_ptr<const sql::Statement> parse_one(std::string_view text, sql::Backslash backslash);

@@ -5,6 +5,7 @@
 #include <format>
 #include <set>
 
+#include "base/text.h"
 #include "engine/engine.h"
 #include "server/pgwire/fields.h"
 #include "server/pgwire/replies.h"
@@ -19,9 +20,11 @@ constexpr std::uint32_t kGssRequest = 80'877'104;
 constexpr std::uint32_t kVersion = 3U << 16U;
 
 constexpr auto kReportedSettings = std::to_array<std::string_view>(
-    {"application_name", "client_encoding", "DateStyle", "integer_datetimes", "IntervalStyle", "is_superuser",
-     "search_path", "server_encoding", "server_version", "session_authorization", "standard_conforming_strings",
-     "TimeZone"});
+    {"application_name", "client_encoding", "DateStyle", "default_transaction_read_only", "in_hot_standby",
+     "integer_datetimes", "IntervalStyle", "is_superuser", "search_path", "server_encoding", "server_version",
+     "session_authorization", "standard_conforming_strings", "TimeZone"});
+
+constexpr auto kWordsForNo = std::to_array<std::string_view>({"false", "off", "no", "0"});
 
 StartupParameters read_parameters(Channel& channel, std::uint32_t version, FieldReader& in) {
   if (version >> 16U != kVersion >> 16U) {
@@ -100,7 +103,11 @@ std::variant<StartupParameters, CancelKey> read_startup(Channel& channel, const 
     if (code == kCancelRequest) return CancelKey{in.integer<std::uint32_t>(), in.integer<std::uint32_t>()};
     const bool asks_encryption = code == kSslRequest || code == kGssRequest;
     if (!asks_encryption || !answered.insert(code).second) return read_parameters(channel, code, in);
-    code == kSslRequest&& tls ? channel.encrypt(*tls) : channel.decline_encryption();
+    if (code == kSslRequest && tls) {
+      channel.encrypt(*tls);
+    } else {
+      channel.decline_encryption();
+    }
   }
 }
 
@@ -117,6 +124,9 @@ void apply_startup(const StartupParameters& parameters, sql::Session& session) {
     if (name == "database" && !value.empty() && value != engine::kDatabaseName) {
       throw Error(ErrorKind::UndefinedDatabase, std::format("database \"{}\" does not exist", value),
                   std::format("The one database is \"{}\".", engine::kDatabaseName));
+    }
+    if (name == "replication" && !std::ranges::contains(kWordsForNo, to_lower(value))) {
+      throw Error(ErrorKind::Unsupported, "replication connections are not supported");
     }
     if (name != "user" && name != "database" && name != "options") set_if_known(name, value, session);
   }

@@ -30,10 +30,7 @@ void WireClient::begin_copy_in(std::size_t columns) {
 
 std::string WireClient::read_copy_data() {
   while (copy_ == Copy::In) {
-    const bool has_arrived = channel_.peek(0, kCancelIntervalMs) != nullptr;
-    interrupter_.check();
-    if (!has_arrived) continue;
-    Message message = channel_.receive();
+    Message message = next_in_copy();
     if (message.type == Request::CopyData) {
       if (!message.body.empty()) return std::move(message.body);
     } else if (message.type == Request::CopyDone) {
@@ -70,6 +67,14 @@ void WireClient::finish_copy() {
 void WireClient::reset() {
   copy_ = Copy::None;
   description_due_ = false;
+}
+
+Message WireClient::next_in_copy() {
+  interrupter_.limit_waiting(patience_ms_);
+  while (channel_.peek(0, kCancelIntervalMs) == nullptr) interrupter_.check();
+  interrupter_.limit_waiting(0);
+  interrupter_.check();
+  return channel_.receive();
 }
 
 void WireClient::begin_copy(Copy copy, std::size_t columns) {

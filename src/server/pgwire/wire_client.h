@@ -15,8 +15,9 @@ namespace frazil::server::pgwire {
 // What a session asks of its client's connection in the middle of a statement.
 class WireClient final : public sql::Client {
  public:
-  WireClient(Channel& channel, const Interrupter& interrupter, PreparedStatements& statements)
-      : channel_(channel), interrupter_(interrupter), statements_(statements) {}
+  // A COPY waits `patience_ms` for each piece of its data, or for ever if that is 0.
+  WireClient(Channel& channel, Interrupter& interrupter, PreparedStatements& statements, int patience_ms)
+      : channel_(channel), interrupter_(interrupter), statements_(statements), patience_ms_(patience_ms) {}
 
   void notice(const std::string& message) override;
   void begin_copy_in(std::size_t columns) override;
@@ -38,11 +39,13 @@ class WireClient final : public sql::Client {
  private:
   enum class Copy : std::uint8_t { None, In, Out };
 
+  Message next_in_copy();
   void begin_copy(Copy copy, std::size_t columns);
 
   Channel& channel_;
-  const Interrupter& interrupter_;
+  Interrupter& interrupter_;
   PreparedStatements& statements_;
+  int patience_ms_;
   Copy copy_ = Copy::None;
   bool description_due_ = false;
 };

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <format>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -20,7 +21,7 @@ using std::chrono::steady_clock;
 
 constexpr int kWatchIntervalMs = 100;
 constexpr milliseconds kStartupTime{10'000};
-// How long a client that has stopped reading may hold up a shutdown.
+// How long a client that has stopped reading may hold up its end.
 constexpr milliseconds kFarewellTime{2000};
 constexpr milliseconds kStopTime{10'000};
 // A full server must still hear requests to cancel, and tell the others in their own protocol that it is full.
@@ -41,9 +42,9 @@ Error reason_to_end(const Interrupter& interrupter, const Error& error) {
 struct WireServer::Connection {
   std::unique_ptr<Socket> socket;
   CancelKey key;
-  steady_clock::time_point startup_deadline;
+  Deadline deadline;  // at which it is cut off, unless it has logged in and may stay
   Interrupter interrupter;
-  bool seated = false;  // has logged in, and counts against the limit
+  std::optional<std::string> user;  // once it has logged in, and has one of the limited seats
   std::atomic<bool> finished = false;
   std::jthread thread;  // last, so that it is joined before the rest goes
 };
@@ -88,7 +89,7 @@ void WireServer::admit(std::unique_ptr<Socket> socket) {
   }
   Connection& connection = connections_.emplace_back(std::move(socket));
   connection.key = {next_id_++, static_cast<std::uint32_t>(random_bits())};
-  connection.startup_deadline = steady_clock::now() + kStartupTime;
+  connection.deadline = steady_clock::now() + kStartupTime;
   try {
     connection.thread = std::jthread([this, &connection] {
       Channel channel(*connection.socket);
@@ -107,7 +108,7 @@ void WireServer::watch() {
   const std::scoped_lock lock(mutex_);
   connections_.remove_if([](const Connection& connection) { return connection.finished.load(); });
   for (Connection& connection : connections_) {
-    if (!connection.seated && steady_clock::now() > connection.startup_deadline) connection.socket->shut_down();
+    if (steady_clock::now() > connection.deadline) connection.socket->shut_down();
     if (connection.interrupter.has_waited_too_long()) connection.socket->shut_down_reading();
     if (connection.socket->peer_has_left()) connection.interrupter.cancel();
     connection.interrupter.repeat();
@@ -120,26 +121,46 @@ void WireServer::serve(Connection& connection, Channel& channel) {
     const auto startup = read_startup(channel, gate_.tls);
     if (const auto* key = std::get_if<CancelKey>(&startup)) return cancel(*key);
     const auto& parameters = std::get<StartupParameters>(startup);
-    const sql::Visitor visitor{log_in(channel, parameters, gate_), gate_.policy, limits_.time,
-                               is_redshift_driver(parameters)};
-    take_seat(connection);
+    const sql::Identity identity = log_in(channel, parameters, gate_);
+    take_seat(connection, identity.user);
+    const engine::Peers peers{static_cast<std::int32_t>(connection.key.id),
+                              [&](std::int64_t id, engine::Stop what) { return stop_for(identity, id, what); }};
+    const sql::Visitor visitor{identity, gate_.policy, limits_.time, is_redshift_driver(parameters), peers};
     Backend(services_, visitor, channel, connection.interrupter).serve(parameters, connection.key);
   } catch (...) {
     send_fatal(channel, reason_to_end(connection.interrupter, current_error()));
   }
 }
 
-void WireServer::take_seat(Connection& connection) {
+void WireServer::take_seat(Connection& connection, const std::string& user) {
   const std::scoped_lock lock(mutex_);
-  const auto is_present = [](const Connection& other) { return other.seated && !other.finished; };
+  const auto is_present = [](const Connection& other) { return other.user && !other.finished; };
   if (std::ranges::count_if(connections_, is_present) >= limits_.max_connections) throw too_many_connections();
-  connection.seated = true;
+  connection.user = user;
+  connection.deadline = Deadline::max();
 }
 
 void WireServer::cancel(CancelKey key) {
   const std::scoped_lock lock(mutex_);
   const auto target = std::ranges::find(connections_, key, &Connection::key);
   if (target != connections_.end()) target->interrupter.cancel();
+}
+
+bool WireServer::stop_for(const sql::Identity& asker, std::int64_t id, engine::Stop what) {
+  const std::scoped_lock lock(mutex_);
+  const auto target = std::ranges::find_if(connections_, [id](const Connection& connection) {
+    return static_cast<std::int32_t>(connection.key.id) == id && connection.user && !connection.finished;
+  });
+  if (target == connections_.end()) return false;
+  if (target->user != asker.user) asker.require(sql::Role::Admin);
+  if (what == engine::Stop::Statement) {
+    target->interrupter.cancel();
+  } else {
+    target->interrupter.terminate();
+    target->socket->shut_down_reading();
+    target->deadline = std::min(target->deadline, steady_clock::now() + kFarewellTime);
+  }
+  return true;
 }
 
 Error WireServer::too_many_connections() const {

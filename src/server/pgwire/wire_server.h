@@ -42,8 +42,9 @@ class WireServer {
   void admit(std::unique_ptr<Socket> socket);
   void watch();
   void serve(Connection& connection, Channel& channel);
-  void take_seat(Connection& connection);
+  void take_seat(Connection& connection, const std::string& user);
   void cancel(CancelKey key);
+  bool stop_for(const sql::Identity& asker, std::int64_t id, engine::Stop what);
   Error too_many_connections() const;
 
   sql::Services services_;
@@ -51,7 +52,7 @@ class WireServer {
   WireLimits limits_;
   Listener listener_;
   std::uint32_t next_id_ = 1;
-  std::mutex mutex_;  // guards the list, and which connections are seated
+  std::mutex mutex_;  // guards the list, and each connection's seat and deadline
   std::list<Connection> connections_;
 };
 

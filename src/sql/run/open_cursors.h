@@ -23,6 +23,7 @@ class OpenCursors {
   // The next `count` rows, or all. They leave the cursor as they are read.
   std::unique_ptr<engine::Result> fetch(const std::string& name, std::optional<std::size_t> count) const;
   void close(const std::string& name);
+  void close_if_open(const std::string& name) { cursors_.erase(name); }
   void close_all() { cursors_.clear(); }
 
   // Whether a commit must first read the rest of one's rows.
