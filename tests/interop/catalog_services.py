@@ -3,9 +3,13 @@
 import json
 import random
 from threading import Lock
+from urllib.request import Request, urlopen
 from uuid import uuid4
 
 import boto3
+from botocore.auth import S3SigV4Auth
+from botocore.awsrequest import AWSRequest
+from botocore.credentials import Credentials
 from pyiceberg.catalog.glue import GlueCatalog
 
 from backends import S3Lake
@@ -26,11 +30,31 @@ def new_table_bucket(seaweed):
     return {"uri": seaweed.catalog, "prefix": name, "signing_name": "s3"}
 
 
+class InTurns(HttpProxy):
+    """Passes on one request at a time. SeaweedFS acknowledges two commits that arrive together, and keeps one."""
+
+    def __init__(self, upstream):
+        super().__init__(upstream)
+        self.lock = Lock()
+
+    def forward(self, request):
+        with self.lock:
+            return super().forward(request)
+
+
 class SeaweedCatalogLake(S3Lake):
-    def __init__(self, seaweed, folder):
-        keys = new_table_bucket(seaweed)
-        options = write_config(folder / "seaweed.toml", seaweed=keys)
+    def __init__(self, seaweed, folder, uri=None):
+        keys = new_table_bucket(seaweed) | {"uri": uri or seaweed.catalog}
+        options = write_config(folder / "frazil.toml", seaweed=keys)
         super().__init__(seaweed, "--catalog", "seaweed", *options, location=f"s3://{keys['prefix']}")
+        self.namespaces = f"{keys['uri']}/v1/{keys['prefix']}/namespaces"
+
+    def metadata_location(self, name):
+        schema, _, table = name.rpartition(".")
+        request = AWSRequest("GET", f"{self.namespaces}/{schema or 'public'}/tables/{table}")
+        S3SigV4Auth(Credentials(KEY, SECRET), "s3", REGION).add_auth(request)
+        with urlopen(Request(request.url, headers=dict(request.headers))) as reply:
+            return json.load(reply)["metadata-location"]
 
 
 def glue_action(request):

@@ -1,5 +1,6 @@
 import pytest
 
+from interop.catalog_services import Glue, GlueLake, SeaweedCatalogLake
 from interop.kafka import start_kafka
 from interop.kinesis import start_kinesalite, start_moto
 from interop.registry import start_registry
@@ -28,6 +29,22 @@ def kafka(tmp_path_factory):
 def moto(tmp_path_factory):
     with start_moto(tmp_path_factory.mktemp("moto")) as running:
         yield running
+
+
+@pytest.fixture
+def glue(moto):
+    with Glue(moto) as running:
+        yield running
+
+
+@pytest.fixture
+def glue_lake(seaweed, glue):
+    return GlueLake(seaweed, glue)
+
+
+@pytest.fixture
+def seaweed_lake(seaweed, tmp_path):
+    return SeaweedCatalogLake(seaweed, tmp_path)
 
 
 @pytest.fixture(scope="session")

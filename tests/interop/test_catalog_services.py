@@ -1,43 +1,25 @@
-"""SQL, transactions and streams on SeaweedFS's REST catalog and on moto's Glue."""
+"""Faults, other engines and streams on SeaweedFS's REST catalog and on moto's Glue."""
 
 import json
-from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import quote
+import time
+from contextlib import ExitStack
 from urllib.request import urlopen
 
 import psycopg
 import pyarrow as pa
 import pytest
-from botocore.auth import SigV4Auth
-from botocore.awsrequest import AWSRequest
-from botocore.credentials import Credentials
+from pyiceberg.catalog.rest import RestCatalog
+from pyiceberg.exceptions import CommitFailedException
 
 import streams
+from backends import S3Lake
 from catalogs import CHANGES, KEPT, first_times, now_and_then, write_config
-from harness import ROOT, Lake, eventually
-from interop.catalog_services import Glue, GlueLake, SeaweedCatalogLake, glue_action, new_table_bucket
+from harness import Lake, eventually
+from interop.catalog_services import GlueLake, glue_action, new_table_bucket
 from proxies import Fault, HttpProxy, Reply
-from seaweed import KEY, SECRET
 from server import Server
-from sql.test_scripts import run_script
 
 on_both = pytest.mark.parametrize("lake", ["seaweed", "glue"], indirect=True)
-
-
-@pytest.fixture
-def glue(moto):
-    with Glue(moto) as running:
-        yield running
-
-
-@pytest.fixture
-def glue_lake(seaweed, glue):
-    return GlueLake(seaweed, glue)
-
-
-@pytest.fixture
-def seaweed_lake(seaweed, tmp_path):
-    return SeaweedCatalogLake(seaweed, tmp_path)
 
 
 @pytest.fixture
@@ -52,26 +34,38 @@ def updates(table):
     return lambda request: glue_action(request) == "UpdateTable" and f'"Name":"{table}"'.encode() in request.body
 
 
-# SeaweedFS cannot rename a table, and its table buckets take no deletion vectors.
-@pytest.mark.parametrize(
-    ("lake", "name", "version"),
-    [("glue", name, 3) for name in ("alter", "create_and_drop", "dml", "schemas", "transactions")]
-    + [("seaweed", name, 2) for name in ("create_and_drop", "dml", "transactions")],
-    indirect=["lake"],
-)
-def test_sql_script(lake, server, tmp_path, name, version):
-    script = tmp_path / f"{name}.sql"
-    # Neither commits to several tables at once, which is the last thing that a script tries.
-    script.write_text((ROOT / "tests/sql" / script.name).read_text().partition("SET multi_table_transactions")[0])
-    run_script(lake, server, script, version)
+@on_both
+def test_another_engine_works_through_the_served_catalog(lake):
+    with Server(lake) as server:
+        served = RestCatalog("served", uri=server.http, **lake.iceberg_properties)
+        served.create_namespace("s")
+        rows = pa.table({"id": [1]})
+        served.create_table("s.plain", rows.schema).append(rows)
+        with served.create_table_transaction("s.staged", rows.schema) as creation:
+            creation.append(rows)
+        stale = served.load_table("s.staged")
+        lake.sql("INSERT INTO s.staged SELECT id + 1 FROM s.plain")
+        with pytest.raises(CommitFailedException):
+            stale.append(rows)
+        assert sorted(served.load_table("s.staged").scan().to_arrow()["id"].to_pylist()) == [1, 2]
+        served.purge_table("s.plain")
+        assert served.list_tables("s") == [("s", "staged")]
+    lake.check()
 
 
-def test_writers_in_several_processes_lose_no_update(glue_lake):
-    glue_lake.sql("CREATE TABLE t AS SELECT n AS id, 0 AS v FROM range(3) r(n)")
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda n: glue_lake.sql(f"UPDATE t SET v = v + 1 WHERE id = {n};" * 4), range(3)))
-    assert glue_lake.sql("SELECT id, v FROM t ORDER BY id") == [(0, 4), (1, 4), (2, 4)]
-    glue_lake.check()
+@pytest.mark.parametrize("through", ["glue", "rest"])
+def test_the_served_catalog_overwrites_a_table_of_a_service(glue_lake, through):
+    glue_lake.sql("CREATE TABLE t AS SELECT 1 AS id")
+    request = {"name": "t", "metadata-location": glue_lake.metadata_location("t"), "overwrite": True}
+    glue_lake.sql("INSERT INTO t VALUES (2)")
+    with ExitStack() as stack:
+        server = stack.enter_context(Server(glue_lake))
+        if through == "rest":
+            server = stack.enter_context(
+                Server(S3Lake(glue_lake.seaweed, "--catalog", server.http, location=glue_lake.path))
+            )
+        urlopen(f"{server.http}/v1/namespaces/public/register", json.dumps(request).encode()).close()
+    assert glue_lake.sql("SELECT id FROM t") == [(1,)]
 
 
 def test_pyiceberg_and_frazil_take_turns_on_glue(glue_lake, glue):
@@ -170,40 +164,6 @@ def test_redshifts_names_for_glue_and_table_buckets(seaweed, glue, tmp_path):
             session.execute("DELETE FROM stock.parts; DELETE FROM till.sales")
 
 
-def signature_holds(request, service, region):
-    """As AWS's own library signs it."""
-    headers = {name.lower(): value for name, value in request.headers.items()}
-    fields = dict(part.strip().split("=") for part in headers["authorization"].partition(" ")[2].split(","))
-    signed = {name: headers[name] for name in fields["SignedHeaders"].split(";")}
-    same = AWSRequest(request.method, f"http://{headers['host']}{request.path}", signed, request.body)
-    same.context["timestamp"] = headers["x-amz-date"]
-    signer = SigV4Auth(Credentials(KEY, SECRET), service, region)
-    return signer.signature(signer.string_to_sign(same, signer.canonical_request(same)), same) == fields["Signature"]
-
-
-def test_a_catalog_with_the_documented_ways_of_s3_tables(local_lake, seaweed, tmp_path):
-    arn = "arn:aws:s3tables:eu-west-1:111122223333:bucket/shop"
-    prefix = quote(arn, safe="")
-
-    def as_s3_tables(request):
-        if not signature_holds(request, "s3tables", "eu-west-1"):
-            return Reply(403, b'{"message": "the signature does not match"}')
-        if request.path == f"/iceberg/v1/config?warehouse={prefix}":
-            return Reply(200, json.dumps({"defaults": {"prefix": prefix}, "overrides": {}}).encode())
-        if b'"stage-create":true' in request.body or "purgeRequested=false" in request.path:
-            return Reply(400)
-        request.path = request.path.replace(f"/iceberg/v1/{prefix}", "/v1")
-        del request.headers["Authorization"]
-
-    with Server(local_lake) as server, HttpProxy(server.http, as_s3_tables) as proxy:
-        client = Lake(tmp_path / "unused", "--catalog", arn)
-        client.variables |= seaweed.environment | {"AWS_ENDPOINT_URL_S3TABLES": proxy.url}
-        client.sql(CHANGES)
-        assert client.sql("SELECT * FROM s.kept ORDER BY id") == KEPT
-        assert "Add PURGE" in client.error("DROP TABLE s.kept")
-    assert local_lake.metadata("s.kept")["properties"]["frazil.maintenance"] == "off"
-
-
 def letters(lake):
     return sorted(payload for (payload,) in lake.sql("SELECT decode(payload) FROM t_dead_letters"))
 
@@ -270,3 +230,44 @@ def test_two_servers_with_no_leases_deliver_a_watched_catalogs_stream_once(seawe
                 file.write(streams.lines(range(turn * 10, turn * 10 + 10)) + "bad\n")
             eventually(lambda turn=turn: lakes[0].sql(count)[1] >= (turn,))
     assert lakes[0].sql(count) == [(30, 30), (3,)]
+
+
+def test_an_idle_stream_seldom_asks_glue_and_still_delivers(glue_lake, proxy, tmp_path):
+    source = tmp_path / "in.ndjson"
+    source.write_text(streams.lines([0]))
+    glue_lake.sql(streams.create(f"FROM 'file://{source}'"))
+    with Server(glue_lake):
+        eventually(lambda: streams.ids(glue_lake) == [0])
+        proxy.take_requests()
+        began = time.monotonic()
+        time.sleep(4)
+        loads = sum(b'"Name":"t"' in request.body for request in proxy.take_requests())
+        assert loads < 3 * (time.monotonic() - began)
+        with source.open("a") as file:
+            file.write(streams.lines([1]))
+        eventually(lambda: streams.ids(glue_lake) == [0, 1])
+
+
+def test_glues_documented_faults_pages_and_limits(glue_lake, proxy):
+    glue_lake.sql(f'CREATE TABLE t (id int, "{"n" * 256}" int, "two\nlines" int)')
+    entry = glue_lake.glue.client.get_table(DatabaseName="public", Name="t")["Table"]
+    assert [column["Name"] for column in entry["StorageDescriptor"]["Columns"]] == ["id"]
+
+    proxy.decide = first_times(
+        lambda request: glue_action(request) == "GetTable",
+        Reply(400, b"{}", (("X-Amzn-ErrorType", "ThrottlingException:http://example.com/"),)),
+        Reply(400, b'{"code": "aws.glue#TooManyRequestsException"}'),
+        Reply(400, b'{"__type": "FederationSourceRetryableException"}'),
+    )
+    assert glue_lake.sql("SELECT count(*) FROM t") == [(0,)]
+
+    def empty_page_first(request):
+        if glue_action(request) == "GetTables" and b"NextToken" not in request.body:
+            return Reply(200, b'{"TableList": [], "NextToken": "on"}')
+
+    proxy.decide = empty_page_first
+    assert [row[2] for row in glue_lake.sql("SHOW TABLES")] == ["t"]
+    with Server(glue_lake) as server, server.connect() as session:
+        proxy.decide = lambda request: Reply(400, b'{"__type": "ExpiredTokenException"}')
+        with pytest.raises(psycopg.errors.InsufficientPrivilege, match="ExpiredToken"):
+            session.execute("SELECT * FROM t")

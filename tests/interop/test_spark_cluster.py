@@ -47,11 +47,13 @@ def spark_command(lake, tmp_path):
         "spark.sql.shuffle.partitions": 2,
         "spark.ui.enabled": "false",
     }
-    config = tmp_path / "frazil.toml"
+    config = tmp_path / "frazil.toml"  # beside the catalogs that a lake may have there
     jars = [str(jar) for jar in JARS.glob("iceberg-*.jar")]
-    config.write_text(f"[spark]\njars = {jars}\nconf = {[f'{key}={value}' for key, value in settings.items()]}\n")
+    with config.open("a") as file:
+        file.write(f"[spark]\njars = {jars}\nconf = {[f'{key}={value}' for key, value in settings.items()]}\n")
     lake.variables |= SPARK
-    return lambda *arguments: lake.run("spark", "--config", config, *arguments)
+    options = [] if "--config" in lake.options else ["--config", config]
+    return lambda *arguments: lake.run("spark", *options, *arguments)
 
 
 @pytest.mark.parametrize("lake", ["postgres"], indirect=True)
@@ -90,3 +92,12 @@ def test_statements_stop_at_the_first_error_on_the_embedded_catalog(lake, spark_
     done = spark_command("--master", "local[1]", *(f"--command={statement}" for statement in statements))
     assert done.returncode == 1 and "absent" in done.stderr and "ERROR:" in done.stderr
     assert lake.sql("SELECT * FROM t") == [(1,)]
+
+
+@pytest.mark.parametrize("lake", ["glue", "seaweed"], indirect=True)
+def test_spark_creates_and_changes_tables_of_a_catalog_service(lake, spark_command):
+    lake.sql("CREATE TABLE t AS SELECT 1 AS n")
+    done = spark_command("--master=local[1]", "-c", "CREATE TABLE u AS SELECT n + 1 n FROM t; INSERT INTO t TABLE u")
+    assert done.returncode == 0, done.stderr
+    assert lake.sql("SELECT n FROM t ORDER BY n") == [(1,), (2,)]
+    lake.check()
