@@ -48,6 +48,15 @@ class ConfigFormat final : public CLI::ConfigBase {
   CommonOptions& common_;
 };
 
+// CLI11 calls an unknown key a failure to parse INI.
+Error in_own_words(const CLI::ConfigError& error) {
+  const std::string message = error.what();
+  const std::string lead = CLI::ConfigError::Extras("").what();
+  if (!message.starts_with(lead)) return {ErrorKind::InvalidArgument, message};
+  return {ErrorKind::InvalidArgument, "unknown key \"" + message.substr(lead.size()) + '"',
+          "A key is an option's long name. A command's own options go in its section, such as [serve]."};
+}
+
 const char* not_empty(const std::string& value) { return value.empty() ? "it cannot be empty" : ""; }
 
 // They belong to the program, not to a verb, so that they are the top-level keys of the config file.
@@ -247,6 +256,9 @@ int parse_and_run(int argc, const char* const* argv, Console& console) {
 
   try {
     app.parse(argc, argv);
+  } catch (const CLI::ConfigError& error) {
+    console.say(report(in_own_words(error).in("the config file")));
+    return kBadUsage;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kSuccess : kBadUsage;
   } catch (const Error& error) {

@@ -64,7 +64,7 @@ def test_options_come_from_the_environment_or_a_config_file(tmp_path):
 
     (tmp_path / "frazil.toml").write_text('warehous = "b"\n')
     done = frazil(*create, "--config", "frazil.toml", cwd=tmp_path)
-    assert done.returncode == 2 and "warehous" in done.stderr
+    assert done.returncode == 2 and 'unknown key "warehous"' in done.stderr
 
 
 def test_the_table_format(lake):
