@@ -26,6 +26,7 @@ def sink(kafka: Any, topic: str, lake: Any, commit_seconds: int) -> Iterator[int
         "listeners": f"http://{HOST}:{port}",
         "plugin.discovery": "service_load",
         "offset.storage.file.filename": folder / "offsets",
+        "offset.flush.interval.ms": 500,  # an idle task wakes this often, and only then joins in a commit
         "key.converter": "org.apache.kafka.connect.converters.ByteArrayConverter",
         "value.converter": "org.apache.kafka.connect.json.JsonConverter",
         "value.converter.schemas.enable": "false",
