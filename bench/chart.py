@@ -6,7 +6,7 @@ from html import escape
 from bench.report import digits
 from bench.results import Comparison
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 900, 430, 840, 72, 20
+WIDTH, LEFT, RIGHT, TOP, ROW = 940, 470, 880, 72, 20
 TICKS = [digit * 10.0**power for power in range(-4, 4) for digit in (1, 3)]
 # It paints its own background, since a page's theme need not be the system's. Shape repeats what colour says.
 STYLE = """
@@ -42,7 +42,7 @@ def mark(kind: str, x: float, y: float) -> str:
 
 def legend() -> list[str]:
     parts = [text(12, 20, "Frazil's cost over the other's, on a log scale. Left of 1, Frazil is ahead.")]
-    for x, kind in zip((600, 690, 770), ("target", "met", "missed"), strict=True):
+    for x, kind in zip((680, 760, 830), ("target", "met", "missed"), strict=True):
         parts += [mark(kind, x, 20), text(x + 10, 20, kind)]
     return parts
 

@@ -1,5 +1,6 @@
 """What a workload is given: its size, peers and folders, and the way that engines take turns."""
 
+import os
 import sys
 import tempfile
 import time
@@ -110,6 +111,7 @@ class Run:
             for name in [name for name in attempts if name in samples and self.is_due(name, turn, samples[name])]:
                 costs = samples.pop(name)  # and a peer that fails stays out
                 with self.sparing_the_others(name, work):
+                    os.sync()  # or Frazil's fsync would wait for what the peers have left unwritten
                     cost, answer = attempts[name]()
                     if answer is not None:
                         expected = answer if expected is None else expected

@@ -50,10 +50,9 @@ class Runner:
 
     def run_all(self) -> Results:
         with tempfile.TemporaryDirectory(prefix="frazil-bench-") as folder:
-            run = Run(
-                self.plan.size, self.peers, (self.plan.data or Path(folder)).resolve(), Path(folder), self.results
-            )
-            run.data.mkdir(parents=True, exist_ok=True)
+            data = (self.plan.data or Path(folder)).resolve()
+            data.mkdir(parents=True, exist_ok=True)
+            run = Run(self.plan.size, self.peers, data, Path(folder), self.results)
             for name in self.plan.peers:
                 if name not in self.peers:
                     run.gap(f"{name} is MISSING: it needs {', '.join(PEERS[name].lacks())}")
@@ -67,8 +66,9 @@ class Runner:
 
     def run_one(self, name: str, run: Run) -> None:
         workload = WORKLOADS[name]
-        if self.plan.spares_slow_peers:
-            run = run.without(*workload.slow_peers)
+        if self.plan.spares_slow_peers and (slow := run.peers.intersection(workload.slow_peers)):
+            run.gap(f"{name}: too slow for this size, unless --peers names it: {', '.join(slow)}")
+            run = run.without(*slow)
         try:
             if workload.rehearsal and SPARK in run.peers:
                 self.rehearse(workload.rehearsal, run)

@@ -8,7 +8,7 @@ class Size:
     scale: float  # of TPC-H
     limited_scale: float  # of the work under a memory limit, which is compared with a tenth of it
     runs: int  # of each measurement, after one that warms up
-    commits: int  # in a run of one-row commits
+    commits: int  # in a run of one-row commits. Many writers share five times as many
     history: int  # snapshots kept by a table that takes ten times as many commits
     records: int  # of JSON, about 200 bytes each
     kafka_records: int
@@ -25,10 +25,10 @@ SIZES = {
         scale=1,
         limited_scale=10,
         runs=3,
-        commits=160,
+        commits=100,
         history=1000,
         records=5_000_000,
-        kafka_records=2_000_000,
+        kafka_records=1_000_000,
         small_files=1000,
         planned_files=100_000,
         follow_seconds=30,
@@ -40,7 +40,7 @@ SIZES = {
         scale=0.1,
         limited_scale=0.5,
         runs=1,
-        commits=48,
+        commits=50,
         history=100,
         records=500_000,
         kafka_records=200_000,

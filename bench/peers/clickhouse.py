@@ -14,7 +14,7 @@ from harness import local_path
 SETTINGS = {
     "max_threads": CORES,
     "max_insert_threads": CORES,
-    "max_memory_usage": MEMORY // 3,
+    "max_memory_usage": MEMORY // 2,
     "max_execution_time": 60,
     "output_format_parquet_compression_method": "'zstd'",
     "output_format_compression_level": ZSTD_LEVEL,

@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from bench.answers import Rows
-from bench.peers import CORES, MEMORY, ZSTD_LEVEL
+from bench.peers import CORES, ZSTD_LEVEL
 
 
 class DuckDb:
@@ -14,7 +14,6 @@ class DuckDb:
         settings = {
             "autoinstall_known_extensions": False,
             "threads": CORES,
-            "memory_limit": f"{MEMORY // 3}B",
             "temp_directory": str(scratch),
             "preserve_insertion_order": False,
         }

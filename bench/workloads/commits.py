@@ -13,7 +13,7 @@ from bench.peers.duckdb_iceberg import DuckDbIceberg
 from bench.peers.frazil import Frazil, new_lake, serve, table_properties
 from bench.peers.pyiceberg import PyIceberg
 from bench.results import Comparison, Finding
-from bench.run import Run, timed
+from bench.run import Attempt, Run, timed
 
 WRITERS = 16
 NOTE = "a row by itself"
@@ -40,18 +40,18 @@ class Commits:
     def seconds_for_each(self, commit: Callable[[int], object]) -> float:
         return timed(lambda: list(map(commit, self.keys)))[0] / len(self.keys)
 
-    def writers(self, number: int) -> tuple[float, Rows]:
+    def writers(self, number: int, commits: int) -> tuple[float, Rows]:
         table = self.new_table()
 
         def write(connection: Frazil, first: int) -> None:
-            for key in self.keys[first::number]:
+            for key in range(first, commits, number):
                 connection.rows(INSERT.format(table, key))
 
         with ExitStack() as stack, ThreadPoolExecutor(number) as pool:
             server = self.frazil.server
             clients = [Frazil(self.frazil.lake, server, stack.enter_context(server.connect())) for _ in range(number)]
             seconds, _ = timed(lambda: list(pool.map(write, clients, range(number))))
-        return seconds / len(self.keys), self.frazil.rows(TOTALS.format(table))
+        return seconds / commits, self.frazil.rows(TOTALS.format(table))
 
     def pyiceberg(self) -> tuple[float, Rows]:
         peer = PyIceberg(self.run.folder())
@@ -67,6 +67,22 @@ class Commits:
         peer = DuckDbIceberg(self.run.folder()).attached(self.frazil)
         seconds = self.seconds_for_each(lambda key: peer.rows(INSERT.format(table, key)))
         return seconds, self.frazil.rows(TOTALS.format(table))
+
+    def against_peers(self) -> Comparison:
+        ours = partial(self.writers, 1, len(self.keys))
+        attempts: dict[str, Attempt] = {
+            FRAZIL: ours,
+            PYICEBERG: self.pyiceberg,
+            CLICKHOUSE: self.clickhouse,
+            EXTENSION: self.extension,
+        }
+        targets = {PYICEBERG: 1 / 10, **AHEAD_OF_BOTH}
+        return self.run.compare("One-row commit", attempts, targets, totals_of(len(self.keys)))
+
+    def many_against_one(self) -> Comparison:
+        one, commits = "One writer", 5 * len(self.keys)
+        attempts = {FRAZIL: partial(self.writers, WRITERS, commits), one: partial(self.writers, 1, commits)}
+        return self.run.compare(f"One-row commit, {WRITERS} writers", attempts, {one: 1 / 3}, totals_of(commits))
 
     def aged_table(self, commits: int) -> str:
         """Its snapshots have been expiring all along, and nothing has compacted it."""
@@ -105,12 +121,9 @@ class Commits:
 
 def measure(run: Run) -> Iterator[Finding]:
     with serve(new_lake(run.folder()), run.data) as frazil:
-        commits, expected = Commits(run, frazil), totals_of(run.size.commits)
-        alone, together = partial(commits.writers, 1), partial(commits.writers, WRITERS)
-        peers = {PYICEBERG: commits.pyiceberg, CLICKHOUSE: commits.clickhouse, EXTENSION: commits.extension}
-        yield run.compare("One-row commit", {FRAZIL: alone, **peers}, {PYICEBERG: 1 / 10, **AHEAD_OF_BOTH}, expected)
-        one = "One writer"
-        yield run.compare(f"One-row commit, {WRITERS} writers", {FRAZIL: together, one: alone}, {one: 1 / 3}, expected)
+        commits = Commits(run, frazil)
+        yield commits.against_peers()
+        yield commits.many_against_one()
 
 
 def measure_history(run: Run) -> Iterator[Finding]:

@@ -15,7 +15,8 @@ from bench.report import figure
 from bench.results import Finding, Table
 from bench.run import Run, timed
 
-CONTENTS = f"SELECT *, {', '.join(f'(SELECT count(*) FROM {t})' for t in tpch.TABLES)} FROM ({tpch.TOTALS.format('lineitem')}) t"
+COUNTS = ", ".join(f"(SELECT count(*) FROM {table})" for table in tpch.TABLES)
+CONTENTS = f"SELECT *, {COUNTS} FROM ({tpch.TOTALS.format('lineitem')}) t"
 
 
 class Loads:
@@ -49,10 +50,8 @@ class Loads:
 
     def spark(self) -> tuple[float, Rows]:
         lake = new_lake(self.run.folder())
-        create = (
-            f"CREATE TABLE {{}} USING iceberg TBLPROPERTIES {property_list(PROPERTIES)} AS SELECT * FROM parquet.`{{}}`"
-        )
-        statements = [create.format(table, file) for table, file in self.files.items()]
+        clauses = f"USING iceberg TBLPROPERTIES {property_list(PROPERTIES)} AS SELECT *"
+        statements = [f"CREATE TABLE {table} {clauses} FROM parquet.`{file}`" for table, file in self.files.items()]
         return self.execute(SPARK, lake.path, Spark(lake), statements), lake.sql(CONTENTS)
 
     def clickhouse(self) -> tuple[float, Rows]:

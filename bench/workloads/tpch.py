@@ -1,6 +1,6 @@
 """TPC-H's 22 queries. Every engine reads the Parquet files that Frazil wrote."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -25,26 +25,6 @@ def loaded(run: Run, scale: float) -> Iterator[Frazil]:
         for table, file in tpch.files(run.data, scale).items():
             frazil.rows(tpch.load(table, file))
         yield frazil
-
-
-def duckdb_on_files(run: Run, frazil: Frazil, deleted: Mapping[str, str]) -> DuckDb:
-    duckdb = DuckDb(run.folder())
-    for table in tpch.TABLES:
-        duckdb.view(table, frazil.data_files(table), f"NOT ({deleted.get(table, 'false')})")
-    return duckdb
-
-
-def open_engines(run: Run, work: str, frazil: Frazil) -> dict[str, Engine]:
-    return run.open(
-        work,
-        {
-            FRAZIL: lambda: frazil,
-            DUCKDB: lambda: duckdb_on_files(run, frazil, {}),
-            SPARK: lambda: Spark(frazil.lake).refresh(*tpch.TABLES),
-            CLICKHOUSE: lambda: ClickHouse().reading(frazil.lake, tpch.TABLES),
-            EXTENSION: lambda: DuckDbIceberg(run.folder()).reading(frazil.lake, tpch.TABLES),
-        },
-    )
 
 
 def unchecked(attempt: Attempt) -> Attempt:
@@ -73,49 +53,73 @@ def findings(work: str, queries: dict[str, Comparison], targets: Mapping[str, fl
     yield Table(work, ["Query", *engines], rows)
 
 
-def intact(run: Run, frazil: Frazil, work: str, others: Mapping[str, float]) -> Iterator[Finding]:
-    engines = open_engines(run, work, frazil)
-    queries = {
-        label: run.compare(f"{work}, {label}", {name: asking(engine, query) for name, engine in engines.items()}, {})
-        for label, query in tpch.queries().items()
-    }
-    yield from findings(work, queries, {DUCKDB: 1.1, SPARK: 1 / 5, **others})
+class Queries:
+    def __init__(self, run: Run, frazil: Frazil, scale: float) -> None:
+        self.run = run
+        self.frazil = frazil
+        self.work = f"TPC-H at scale {scale:g}"
+        self.duckdb = DuckDb(run.folder())
+        self.show_duckdb({})
 
+    def show_duckdb(self, deleted: Mapping[str, str]) -> None:
+        for table in tpch.TABLES:
+            self.duckdb.view(table, self.frazil.data_files(table), f"NOT ({deleted.get(table, 'false')})")
 
-def with_deletes(run: Run, frazil: Frazil, work: str, others: Mapping[str, float]) -> Iterator[Finding]:
-    """DuckDB is timed on the files as they are, so it pays nothing for the deletes. An untimed filter gives the answers."""
-    for table, condition in DELETED.items():
-        frazil.rows(f"DELETE FROM {table} WHERE {condition}")
-    work += ", 10% deleted"
-    engines = open_engines(run.without(SPARK, CLICKHOUSE), work, frazil)
-    reference = duckdb_on_files(run, frazil, DELETED)
-    queries = {}
-    for label, query in tpch.queries().items():
-        attempts = {name: asking(engine, query) for name, engine in engines.items()}
-        if DUCKDB in attempts:
-            attempts[DUCKDB] = unchecked(attempts[DUCKDB])
-        queries[label] = run.compare(f"{work}, {label}", attempts, {}, reference.rows(query))
-    yield from findings(work, queries, {DUCKDB: 1.25, **others})
+    def engines(self, targets: Mapping[str, float]) -> dict[str, Engine]:
+        """DuckDB is first, so that its answers, whose quotients are not cut short, are the expected ones."""
+        lake = self.frazil.lake
+        openers: dict[str, Callable[[], Engine]] = {
+            DUCKDB: lambda: self.duckdb,
+            FRAZIL: lambda: self.frazil,
+            SPARK: lambda: Spark(lake).refresh(*tpch.TABLES),
+            CLICKHOUSE: lambda: ClickHouse().reading(lake, tpch.TABLES),
+            EXTENSION: lambda: DuckDbIceberg(self.run.folder()).reading(lake, tpch.TABLES),
+        }
+        return self.run.open(self.work, {name: openers[name] for name in openers if name in (FRAZIL, *targets)})
+
+    def intact(self, others: Mapping[str, float]) -> Iterator[Finding]:
+        targets = {DUCKDB: 1.1, SPARK: 1 / 5, **others}
+        engines, queries = self.engines(targets), {}
+        for label, query in tpch.queries().items():
+            attempts = {name: asking(engine, query) for name, engine in engines.items()}
+            queries[label] = self.run.compare(f"{self.work}, {label}", attempts, {})
+        yield from findings(self.work, queries, targets)
+
+    def with_deletes(self, others: Mapping[str, float]) -> Iterator[Finding]:
+        """DuckDB is timed on the files as they are, and so pays nothing for the deletes."""
+        for table, condition in DELETED.items():
+            self.frazil.rows(f"DELETE FROM {table} WHERE {condition}")
+        self.show_duckdb(DELETED)
+        expected = {label: self.duckdb.rows(query) for label, query in tpch.queries().items()}
+        self.show_duckdb({})
+        work, targets = f"{self.work}, 10% deleted", {DUCKDB: 1.25, **others}
+        engines, queries = self.engines(targets), {}
+        for label, query in tpch.queries().items():
+            attempts = {name: asking(engine, query) for name, engine in engines.items()}
+            if DUCKDB in attempts:
+                attempts[DUCKDB] = unchecked(attempts[DUCKDB])
+            queries[label] = self.run.compare(f"{work}, {label}", attempts, {}, expected[label])
+        yield from findings(work, queries, targets)
 
 
 def measure(run: Run) -> Iterator[Finding]:
-    work = f"TPC-H at scale {run.size.scale:g}"
     with loaded(run, run.size.scale) as frazil:
-        yield from intact(run, frazil, work, AHEAD_OF_BOTH)
-        yield from with_deletes(run, frazil, work, {EXTENSION: 1})
+        queries = Queries(run, frazil, run.size.scale)
+        yield from queries.intact(AHEAD_OF_BOTH)
+        yield from queries.with_deletes({EXTENSION: 1})
 
 
 def measure_large(run: Run) -> Iterator[Finding]:
     """Each query runs once, on files that the load has left in the page cache."""
-    once = run.with_runs(1, warms_up=False).without(*AHEAD_OF_BOTH)
-    with loaded(run, run.size.scale) as frazil:
+    scale = run.size.scale
+    with loaded(run, scale) as frazil:
         tenth = sum(asking(frazil, query)()[0] for query in tpch.queries().values())
-    work = f"TPC-H at scale {10 * run.size.scale:g}"
-    with loaded(run, 10 * run.size.scale) as frazil:
-        whole, *details = intact(once, frazil, work, {})
+    with loaded(run, 10 * scale) as frazil:
+        queries = Queries(run.with_runs(1, warms_up=False), frazil, 10 * scale)
+        whole, *details = queries.intact({})
         yield from (whole, *details)
         assert isinstance(whole, Comparison)
-        smaller = f"Scale {run.size.scale:g}"
+        smaller = f"Scale {scale:g}"
         times = {FRAZIL: whole.samples[FRAZIL], smaller: [tenth]}
         yield Comparison("Ten times the data: queries", times, {smaller: 12})
-        yield from with_deletes(once, frazil, work, {})
+        yield from queries.with_deletes({})

@@ -13,12 +13,13 @@ JAVA_HOME = Path(sys.prefix) / "lib/jvm"
 MERGE_ON_READ = ", ".join(f"'write.{change}.mode'='merge-on-read'" for change in ("delete", "update", "merge"))
 
 
-def start_spark(scratch):
+def start_spark(scratch, overrides=None):
     os.environ.update(JAVA_HOME=str(JAVA_HOME), SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable, TZ="UTC")
     os.environ.pop("SPARK_HOME", None)
     from pyspark.sql import SparkSession
 
     settings = {
+        "spark.master": "local[2]",
         "spark.driver.extraClassPath": f"{JARS}/*",
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
         "spark.driver.host": "127.0.0.1",
@@ -30,13 +31,13 @@ def start_spark(scratch):
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
-    return SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+    return SparkSession.builder.config(map=settings | (overrides or {})).getOrCreate()
 
 
 class Spark:
     """Runs Spark SQL with a warehouse's `public` schema as the default."""
 
-    def __init__(self, session, lake):
+    def __init__(self, session, lake, overrides=None):
         lake.sql("CREATE SCHEMA first_write; DROP SCHEMA first_write")
         self.session = session.newSession()
         # Iceberg's JDBC catalog finds its rows by the catalog's name, so that must be Frazil's.
@@ -48,7 +49,7 @@ class Spark:
             ".warehouse": lake.path.as_uri(),
             ".cache-enabled": "false",
         }
-        for key, value in settings.items():
+        for key, value in (settings | (overrides or {})).items():
             self.session.conf.set(f"spark.sql.catalog.frazil{key}", value)
         self.sql("USE frazil.public")
 
