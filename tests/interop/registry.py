@@ -3,14 +3,16 @@
 import base64
 import json
 import threading
+import time
 import uuid
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from interop.loopback import HOST
 
 SCHEMA_HEADER = "__value_schema_id"
+PAGE = 2
 
 
 class Registry(ThreadingHTTPServer):
@@ -18,7 +20,7 @@ class Registry(ThreadingHTTPServer):
         super().__init__((HOST, 0), Handler)
         self.url = f"http://{HOST}:{self.server_port}"
         self.versions = []
-        self.requests = []
+        self.requests = []  # time and path
         self.outage = None  # a status to answer everything with
         self.login = None  # "user:password" to insist on
 
@@ -32,7 +34,7 @@ class Registry(ThreadingHTTPServer):
     def subject_url(self, subject):
         return f"{self.url}/subjects/{quote(subject, safe='')}"
 
-    def answer(self, path):
+    def answer(self, path, offset):
         match [unquote(part) for part in path.split("/")[1:]]:
             case ["subjects", subject, "versions", number]:
                 found = [
@@ -41,22 +43,29 @@ class Registry(ThreadingHTTPServer):
                 return (200, found[-1]) if found else (404, {"error_code": 40401})
             case ["schemas", "ids" | "guids" as kind, key, *more]:
                 found = [version for version in self.versions if str(version[kind[:-1]]) == key]
-                return (200, found if more else found[0]) if found else (404, {"error_code": 40403})
+                return (
+                    (200, found[offset : offset + PAGE] if more else found[0])
+                    if found
+                    else (404, {"error_code": 40403})
+                )
         return 404, {"error_code": 404}
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         registry = self.server
-        registry.requests.append(self.path)
+        registry.requests.append((time.monotonic(), self.path))
         login = base64.b64decode(self.headers.get("Authorization", "").removeprefix("Basic ")).decode()
         if registry.outage:
             status, reply = registry.outage, "out of service"
         elif registry.login and login != registry.login:
             status, reply = 401, {"error_code": 401}
         else:
-            status, reply = registry.answer(urlsplit(self.path).path)
+            url = urlsplit(self.path)
+            status, reply = registry.answer(url.path, int(parse_qs(url.query).get("offset", [0])[0]))
         self.send_response(status)
+        if status == 429:
+            self.send_header("Retry-After", "2")
         self.end_headers()
         self.wfile.write(json.dumps(reply).encode())
 

@@ -69,6 +69,32 @@ def test_kafka_with_kills_more_partitions_and_a_topic_made_anew(lake, kafka, nam
     assert "made anew" in status(lake)["gaps"]
 
 
+def test_only_committed_kafka_transactions_are_delivered(lake, kafka, name, records):
+    create_stream(lake, kafka.create_topic(name))
+    producer = kafka.producer({"transactional.id": name, "compression.type": "zstd"})
+    producer.init_transactions(60)
+
+    def begin_with(values):
+        producer.begin_transaction()
+        for value in values:
+            producer.produce(name, value, b"key")
+        assert producer.flush(60) == 0
+
+    with Server(lake):
+        begin_with([*records.take(5), None])
+        producer.commit_transaction(60)
+        begin_with([b"aborted"] * 5)
+        records.wait_for_delivery(lake)
+    # These wait behind the open transaction, and the next server starts within it.
+    kafka.put(name, records.take(5))
+    with Server(lake):
+        producer.abort_transaction(60)
+        begin_with(records.take(5))
+        producer.commit_transaction(60)
+        records.wait_for_delivery(lake)
+    records.assert_each_is_there_once(lake)
+
+
 def test_a_trimmed_partition_stops_the_stream_and_resuming_repeats_nothing(lake, kafka, name, records):
     source = kafka.create_topic(name, partitions=2)
     kafka.put(name, [b"before the start"], partition=0)

@@ -15,6 +15,7 @@ namespace {
 constexpr const char* kIdentityProperty = "frazil.stream.identity";
 constexpr const char* kArrivedProperty = "frazil.stream.arrived-ms";
 constexpr std::string_view kPositionPrefix = "frazil.stream.position.";
+constexpr const char* kTurnProperty = "frazil.stream.ingest-turn-ms";
 constexpr const char* kTotalsProperty = "frazil.stream.totals";
 constexpr const char* kGapsProperty = "frazil.stream.gaps";
 constexpr std::size_t kMaxGaps = 20;
@@ -37,7 +38,7 @@ std::optional<std::string> Progress::position(const std::string& shard) const {
 }
 
 bool Progress::is_of_another_source(const std::string& present_identity) const {
-  return !identity.empty() && identity != present_identity;
+  return !identity.empty() && is_another_source(identity, present_identity);
 }
 
 void Progress::start_over(std::string new_identity) {
@@ -66,6 +67,19 @@ void write_progress(const Progress& progress, iceberg::Properties& properties) {
   for (const auto& [shard, position] : progress.positions) {
     properties.emplace(std::string(kPositionPrefix) + shard, position);
   }
+}
+
+void begin_turn(std::int64_t until_ms, iceberg::Properties& properties) {
+  properties.insert_or_assign(kTurnProperty, std::to_string(until_ms));
+}
+
+void end_turn(iceberg::Properties& properties) { properties.erase(kTurnProperty); }
+
+bool is_turn_of_ingest(const iceberg::Properties& properties, std::int64_t now_ms) {
+  const auto found = properties.find(kTurnProperty);
+  const std::int64_t until_ms = found == properties.end() ? 0 : parse_number<std::int64_t>(found->second).value_or(0);
+  // One that was taken by a wrong clock must not hold up the stream for good.
+  return now_ms < until_ms && until_ms <= now_ms + (2 * kMaxTurnMs);
 }
 
 Totals read_totals(const iceberg::Properties& properties) {

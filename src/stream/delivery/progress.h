@@ -31,6 +31,13 @@ struct Progress {
 Progress read_progress(const iceberg::Properties& properties);
 void write_progress(const Progress& progress, iceberg::Properties& properties);
 
+// Followed files and `frazil ingest` share one position, and the shorter batch wins a race for it. So an ingest that
+// has lost one takes a turn, in which the followed files wait. It ends with the ingest's next commit, or in time.
+inline constexpr std::int64_t kMaxTurnMs = 80'000;
+void begin_turn(std::int64_t until_ms, iceberg::Properties& properties);
+void end_turn(iceberg::Properties& properties);
+bool is_turn_of_ingest(const iceberg::Properties& properties, std::int64_t now_ms);
+
 Totals read_totals(const iceberg::Properties& properties);
 void write_totals(const Totals& totals, iceberg::Properties& properties);
 

@@ -1,6 +1,7 @@
 #include "stream/registry/confluent_registry.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/number_text.h"
 #include "iceberg/json_reader.h"
@@ -9,6 +10,9 @@
 
 namespace frazil::stream {
 namespace {
+
+constexpr std::int64_t kMaxRetryAfterSeconds = 300;
+constexpr int kMaxListPages = 1000;
 
 // Each part is as the URL spells it.
 struct SubjectUrl {
@@ -66,6 +70,7 @@ class ConfluentRegistry final : public SchemaRegistry {
   ConfluentRegistry(std::string_view url, const ConnectionSettings& settings, const Clock& clock, std::stop_token stop)
       : url_(parse_subject_url(url)),
         subject_(storage::percent_decoded(url_.subject)),
+        clock_(clock),
         http_(std::move(stop)),
         versions_(clock, [this](std::string_view id) { return refusal(id); }) {
     if (lies_under(url_.base, settings.registry_url)) {
@@ -111,33 +116,52 @@ class ConfluentRegistry final : public SchemaRegistry {
   }
 
   bool has_guid(const std::string& guid) {
-    return any_item("/schemas/guids/" + guid + "/ids", [&](iceberg::JsonObject& item) {
-      return has_number(std::to_string(item.required("id", iceberg::as_int)));
-    });
+    return any_item("/schemas/guids/" + guid + "/ids", "id", [&](const std::string& id) { return has_number(id); });
   }
 
   bool has_number(const std::string& number) {
-    return any_item(
-        "/schemas/ids/" + number + "/versions?deleted=true&subject=" + url_.subject,
-        [&](iceberg::JsonObject& item) { return item.required("subject", iceberg::as_string) == subject_; });
+    return any_item("/schemas/ids/" + number + "/versions?deleted=true&subject=" + url_.subject, "subject",
+                    [&](const std::string& subject) { return subject == subject_; });
   }
 
   // Not every registry can say whose a schema is, and a record is refused only on the registry's word.
-  bool any_item(const std::string& path, const std::function<bool(iceberg::JsonObject&)>& test) {
+  bool any_item(const std::string& path, const char* key, const std::function<bool(const std::string&)>& test) {
     bool passed = false;
-    const Found found = get(path, [&](const iceberg::Json& list) {
-      iceberg::for_each_item(list, [&](const iceberg::Json& json) {
-        iceberg::JsonObject item(json);
-        passed = passed || test(item);
+    std::size_t offset = 0;
+    std::string last_page;
+    for (int pages = 0; pages < kMaxListPages; ++pages) {
+      std::string page;
+      const std::string paging =
+          offset == 0 ? "" : (path.contains('?') ? "&offset=" : "?offset=") + std::to_string(offset);
+      const Found found = get(path + paging, [&](const iceberg::Json& list) {
+        iceberg::for_each_item(list, [&](const iceberg::Json& json) {
+          const std::string value = iceberg::JsonObject(json).required(key, iceberg::as_scalar_text);
+          passed = passed || test(value);
+          page += value + '\n';
+          ++offset;
+        });
       });
-    });
-    return passed || found == Found::NoSuchPath;
+      if (passed || found == Found::NoSuchPath) return true;
+      // A registry that does not page gives the same list again.
+      if (page.empty() || page == last_page) return false;
+      last_page = std::move(page);
+    }
+    throw Error(ErrorKind::Io, name() + " lists a schema's subjects without end");
+  }
+
+  storage::HttpReply send(const storage::HttpRequest& request) {
+    const bool may_ask = clock_.now_ms() >= next_call_ms_;
+    storage::HttpReply reply = may_ask ? http_.send(request) : storage::HttpReply{.status = 429};
+    if (const auto seconds = parse_number<std::int64_t>(reply.header("retry-after")); seconds && reply.status == 429) {
+      next_call_ms_ = clock_.now_ms() + (std::clamp<std::int64_t>(*seconds, 0, kMaxRetryAfterSeconds) * 1000);
+    }
+    return reply;
   }
 
   Found get(const std::string& path, const std::function<void(const iceberg::Json&)>& read) try {
     storage::HttpRequest request = request_;
     request.url = url_.base + path;
-    const storage::HttpReply reply = http_.send(request);
+    const storage::HttpReply reply = send(request);
     if (reply.status == 404) return says_unknown(reply) ? Found::No : Found::NoSuchPath;
     if (reply.status == 401 || reply.status == 403) {
       throw Error(ErrorKind::PermissionDenied, "access was denied with status " + std::to_string(reply.status),
@@ -155,6 +179,8 @@ class ConfluentRegistry final : public SchemaRegistry {
   SubjectUrl url_;
   std::string subject_;
   storage::HttpRequest request_{.headers = {"Accept: application/vnd.schemaregistry.v1+json, application/json"}};
+  const Clock& clock_;
+  std::atomic<std::int64_t> next_call_ms_ = 0;
   storage::HttpClient http_;
   VersionCache versions_;
 };

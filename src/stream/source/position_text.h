@@ -27,7 +27,7 @@ struct PositionText {
   std::string text() const { return identity + "/" + place; }
 
   void check_identity(std::string_view present, const std::string& source_name) const {
-    if (identity != present) throw Error(kRecreated, source_name + " was deleted and made again");
+    if (is_another_source(identity, present)) throw Error(kRecreated, source_name + " was deleted and made again");
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/error.h"
@@ -37,6 +38,12 @@ struct SourceLayout {
   // reader ended took records with it, and opening it throws kTrimmed.
   std::vector<Shard> shards;
 };
+
+// Kafka brokers that have no topic ids give one of zeros, and after an upgrade a real one for the same topic.
+inline bool is_another_source(std::string_view identity, std::string_view other) {
+  constexpr std::string_view kZeroTopicId = "AAAAAAAAAAAAAAAAAAAAAA";
+  return identity != other && identity != kZeroTopicId && other != kZeroTopicId;
+}
 
 struct Start {
   enum class At : std::uint8_t { Earliest, Latest, Timestamp };

@@ -1,10 +1,12 @@
 #include <arrow/util/compression.h>
 
 #include "storage/local_store.h"
+#include "stream/delivery/progress.h"
 #include "stream/registry/registry.h"
 #include "stream/registry/version_cache.h"
 #include "stream/source/connect.h"
 #include "stream/source/kinesis/kpl.h"
+#include "stream/source/position_text.h"
 #include "support/matchers.h"
 
 namespace frazil::stream {
@@ -47,6 +49,15 @@ TEST(SourceAddressTest, KafkaPropertiesAreCheckedBeforeConnecting) {
     EXPECT_THAT(connect, fails_with(ErrorKind::InvalidArgument, name));
     EXPECT_THAT(connect, testing::ThrowsMessage<Error>(Not(HasSubstr("secret"))));
   }
+}
+
+TEST(PositionTest, HoldsWhenAnUpgradeGivesItsTopicAnId) {
+  const std::string zeros(22, 'A');
+  const std::string id = "wRPl6VAlQeyE77bDxEESzg";
+  EXPECT_NO_THROW(PositionText::parse(zeros + "/900").check_identity(id, "topic"));
+  EXPECT_THROW(PositionText::parse(id + "/900").check_identity("other", "topic"), Error);
+  EXPECT_FALSE(Progress{.identity = zeros}.is_of_another_source(id));
+  EXPECT_TRUE(Progress{.identity = id}.is_of_another_source("other"));
 }
 
 TEST(RegistryReferenceTest, IsCheckedBeforeConnecting) {

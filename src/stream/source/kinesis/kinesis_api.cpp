@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "base/number_text.h"
@@ -46,7 +47,7 @@ KinesisRecord as_record(const Json& json) {
   JsonObject record(json);
   return {.sequence = record.required("SequenceNumber", as_string),
           .data = record.required("Data", as_blob),
-          .arrived_ms = record.required("ApproximateArrivalTimestamp", as_epoch_ms)};
+          .arrived_ms = record.or_empty("ApproximateArrivalTimestamp", as_epoch_ms)};
 }
 
 Shard as_shard(const Json& json) {
@@ -107,17 +108,38 @@ KinesisApi::KinesisApi(const KinesisAddress& address, const storage::AwsSettings
       client_(kKinesis, settings, address.region, context.stop) {}
 
 StreamSummary KinesisApi::summary(std::int64_t max_age_ms) {
+  std::unique_lock sharing(sharing_mutex_, std::defer_lock);
+  if (max_age_ms > 0) sharing.lock();
+  if (const auto known = known_summary(max_age_ms)) return *known;
   const std::int64_t now = clock_.now_ms();
-  {
-    const std::scoped_lock lock(summary_mutex_);
-    if (summary_ && std::abs(now - summary_asked_ms_) < max_age_ms) return *summary_;
-  }
+  return keep_summary(call_patiently("DescribeStreamSummary", stream_request()), now);
+}
+
+StreamSummary KinesisApi::best_summary(std::int64_t max_age_ms) {
+  constexpr std::int64_t kAnyAge = std::numeric_limits<std::int64_t>::max();
+  const std::scoped_lock sharing(sharing_mutex_);
+  const std::int64_t now = clock_.now_ms();
+  if (const auto known = known_summary(std::abs(now - throttled_ms_) < max_age_ms ? kAnyAge : max_age_ms))
+    return *known;
+  const Reply reply = call("DescribeStreamSummary", stream_request());
+  const auto last = known_summary(kAnyAge);
+  if (reply || !reply.error().is_throttling() || !last) return keep_summary(reply, now);
+  throttled_ms_ = now;
+  return *last;
+}
+
+std::optional<StreamSummary> KinesisApi::known_summary(std::int64_t max_age_ms) {
+  const std::scoped_lock lock(summary_mutex_);
+  return std::abs(clock_.now_ms() - summary_asked_ms_) < max_age_ms ? summary_ : std::nullopt;
+}
+
+StreamSummary KinesisApi::keep_summary(const Reply& reply, std::int64_t asked_ms) {
   StreamSummary summary;
-  read_reply(body_of(call_patiently("DescribeStreamSummary", stream_request())), name_,
-             [&](JsonObject& reply) { summary = reply.required("StreamDescriptionSummary", as_summary); });
+  read_reply(body_of(reply), name_,
+             [&](JsonObject& object) { summary = object.required("StreamDescriptionSummary", as_summary); });
   const std::scoped_lock lock(summary_mutex_);
   summary_ = summary;
-  summary_asked_ms_ = now;
+  summary_asked_ms_ = asked_ms;
   return summary;
 }
 
@@ -127,10 +149,12 @@ std::vector<Shard> KinesisApi::shards() {
   for (int page = 0; page < kMaxShardPages; ++page) {
     std::string token;
     read_reply(body_of(call_patiently("ListShards", request)), name_, [&](JsonObject& reply) {
-      shards.append_range(reply.required("Shards", iceberg::list_of(as_shard)));
+      shards.append_range(reply.or_empty("Shards", iceberg::list_of(as_shard)));
       token = reply.or_empty("NextToken", as_string);
     });
     if (token.empty()) {
+      // Believing that would forget which shards were read to their end.
+      if (shards.empty()) throw Error(ErrorKind::Io, name_ + " lists no shards");
       forget_unlisted_parents(shards);
       return shards;
     }
@@ -169,6 +193,9 @@ std::expected<RecordsReply, storage::AwsFault> KinesisApi::records(const std::st
                 .next_iterator = reply.optional("NextShardIterator", as_string),
                 .behind_ms = reply.optional("MillisBehindLatest", as_long)};
     });
+    for (KinesisRecord& record : result.records) {
+      if (record.arrived_ms == 0) record.arrived_ms = clock_.now_ms();
+    }
     return result;
   });
 }

@@ -34,7 +34,7 @@ struct ShardPlace {
 struct KinesisRecord {
   std::string sequence;
   std::string data;
-  std::int64_t arrived_ms = 0;
+  std::int64_t arrived_ms = 0;  // or when it was read, if the reply does not say
 };
 
 struct RecordsReply {
@@ -52,6 +52,8 @@ class KinesisApi {
 
   // An account may ask only 20 times a second, so all shards share answers that are up to `max_age_ms` old.
   StreamSummary summary(std::int64_t max_age_ms);
+  // The same, but while the account is throttled, the last answer however old.
+  StreamSummary best_summary(std::int64_t max_age_ms);
   std::vector<Shard> shards();
   // At a Record, the iterator gives that record again. Nothing if the shard is gone.
   std::optional<std::string> iterator(const std::string& shard, const ShardPlace& place);
@@ -63,12 +65,17 @@ class KinesisApi {
   iceberg::JsonWriter stream_request() const;
   Reply call(std::string_view action, iceberg::JsonWriter request);
   Reply call_patiently(std::string_view action, const iceberg::JsonWriter& request);
+  std::optional<StreamSummary> known_summary(std::int64_t max_age_ms);
+  StreamSummary keep_summary(const Reply& reply, std::int64_t asked_ms);
   const std::string& body_of(const Reply& reply) const;
 
   KinesisAddress address_;
   std::string name_;
   Clock& clock_;
   storage::AwsJsonClient client_;
+
+  std::mutex sharing_mutex_;       // held by the one shard that asks for all
+  std::int64_t throttled_ms_ = 0;  // when that was last refused
 
   std::mutex summary_mutex_;
   std::optional<StreamSummary> summary_;

@@ -19,8 +19,11 @@ namespace {
 constexpr std::int64_t kCallIntervalMs = 200;
 constexpr std::int64_t kCaughtUpIntervalMs = 250;
 constexpr std::int64_t kShardBytesPerMs = (2 << 20) / 1000;
+// After a refusal, it refuses all calls for a second.
 constexpr std::uint64_t kThrottledIntervalMs = 1000;
 constexpr std::int64_t kThrottledPatienceMs = 30'000;
+// Any reply may be empty, so one such does not show that a record is gone.
+constexpr int kEmptyRepliesForLoss = 12;
 constexpr std::int64_t kSummaryAgeMs = 1000;
 constexpr std::int64_t kQuietMs = std::int64_t{6} * 3'600'000;
 // Far more than the difference between our clock and AWS's that a signature survives.
@@ -98,8 +101,7 @@ class KinesisReader final : public ShardReader {
   }
 
  private:
-  void check_stream() {
-    const StreamSummary summary = api_.summary(kSummaryAgeMs);
+  void check_stream(const StreamSummary& summary) {
     if (summary.identity() != position_.identity) position_.check_identity(api_.summary(0).identity(), api_.name());
     retention_ms_ = summary.retention_ms;
   }
@@ -110,7 +112,7 @@ class KinesisReader final : public ShardReader {
   }
 
   void renew_iterator() {
-    check_stream();
+    check_stream(api_.summary(kSummaryAgeMs));
     if (place_.kind != PlaceKind::Record && clock_.now_ms() - place_.time_ms > retention_ms_) {
       fail_trimmed("the shard was last read longer ago than its retention period");
     }
@@ -130,7 +132,7 @@ class KinesisReader final : public ShardReader {
     }
     throttled_since_ms_.reset();
     pace(called_ms, *reply);
-    if (!reply->records.empty() || !reply->next_iterator) check_stream();
+    if (!reply->records.empty() || !reply->next_iterator) check_stream(api_.best_summary(kSummaryAgeMs));
     skip_last_record(*reply);
     advance(called_ms, *reply);
     return std::move(reply->records);
@@ -141,7 +143,7 @@ class KinesisReader final : public ShardReader {
     if (fault.is_throttling()) {
       if (!throttled_since_ms_) throttled_since_ms_ = now;
       next_call_ms_ =
-          now + static_cast<std::int64_t>((kThrottledIntervalMs + random_bits() % kThrottledIntervalMs) / 2);
+          now + static_cast<std::int64_t>(kThrottledIntervalMs + (random_bits() % kThrottledIntervalMs / 2));
       if (now - *throttled_since_ms_ < kThrottledPatienceMs) return;
     } else {
       // Renewing finds out whether the stream or the shard is gone.
@@ -160,13 +162,17 @@ class KinesisReader final : public ShardReader {
 
   void skip_last_record(RecordsReply& reply) {
     if (!expects_last_record_) return;
-    if (reply.records.empty() && reply.next_iterator && reply.behind_ms != 0) return;
+    if (reply.records.empty() && reply.next_iterator) {
+      empty_replies_ = reply.behind_ms == 0 ? empty_replies_ + 1 : 0;
+      if (empty_replies_ < kEmptyRepliesForLoss) return;
+    }
     if (reply.records.empty() || reply.records.front().sequence != place_.sequence) {
       fail_trimmed("record " + place_.sequence + " is gone, and those after it may be too");
     }
     quiet_since_ms_ = reply.records.front().arrived_ms;
     reply.records.erase(reply.records.begin());
     expects_last_record_ = false;
+    empty_replies_ = 0;
   }
 
   void advance(std::int64_t called_ms, RecordsReply& reply) {
@@ -180,7 +186,7 @@ class KinesisReader final : public ShardReader {
     } else if (!reply.records.empty()) {
       place_ = {.kind = PlaceKind::Record, .sequence = reply.records.back().sequence};
       quiet_since_ms_ = reply.records.back().arrived_ms;
-    } else if (behind_ms_ == 0 && called_ms - quiet_since_ms_ > kQuietMs) {
+    } else if (!expects_last_record_ && behind_ms_ == 0 && called_ms - quiet_since_ms_ > kQuietMs) {
       place_ = {.kind = PlaceKind::Timestamp, .time_ms = called_ms - kClockMarginMs};
       quiet_since_ms_ = place_.time_ms;
     }
@@ -194,6 +200,7 @@ class KinesisReader final : public ShardReader {
   std::int64_t quiet_since_ms_;
   std::optional<std::string> iterator_;
   bool expects_last_record_ = false;
+  int empty_replies_ = 0;  // in a row, at the shard's end, while that record is expected
   std::int64_t retention_ms_ = 0;
   std::int64_t next_call_ms_ = 0;
   std::optional<std::int64_t> throttled_since_ms_;
