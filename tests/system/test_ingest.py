@@ -6,12 +6,15 @@ import os
 import pty
 import signal
 import subprocess
+from itertools import count
 
 import pyarrow
 import pytest
 
-from harness import ENVIRONMENT
-from streams import TIME, ids, lines, record, schema
+from crashes import under_load
+from harness import ENVIRONMENT, eventually
+from server import Server
+from streams import TIME, create, ids, lines, record, schema
 
 THREE = lines(range(3))
 OBJECTS = [json.loads(line) for line in THREE.splitlines()]
@@ -44,6 +47,28 @@ def test_a_file_that_grew_adds_its_new_lines_and_another_of_that_name_all(lake, 
         (tmp_path / "a").write_text(lines(numbers))
         assert ingest(lake, tmp_path / "a").returncode == 0
     assert ids(lake) == list(range(12))
+
+
+def test_a_busy_followed_file_does_not_starve_an_ingest(lake, tmp_path):
+    lake.sql(create(f"FROM 'file://{tmp_path}/log' WITH (freshness = '100 ms')"))
+    # Passing its blanks takes as long as several of the server's commits.
+    blanks = gzip.compress((b" " * 1023 + b"\n") * 1024) * 200
+    (tmp_path / "slow.gz").write_bytes(gzip.compress(lines([0]).encode()) + blanks + gzip.compress(lines([1]).encode()))
+    numbers = count(2)
+    with Server(lake), open(tmp_path / "log", "a", buffering=1) as log:
+        with under_load(lambda: log.write(lines([next(numbers)]))):
+            eventually(lambda: ids(lake))
+            assert "Delivered 2 records" in lake.run("ingest", "t", tmp_path / "slow.gz").stdout
+        expected = list(range(next(numbers)))
+        eventually(lambda: len(ids(lake)) >= len(expected))
+    assert ids(lake) == expected
+
+
+def test_dead_letters_follow_their_streams_gc_setting(lake):
+    lake.sql(create("TABLE PROPERTIES ('gc.enabled' = 'false')"))
+    assert lake.metadata("t_dead_letters")["properties"]["gc.enabled"] == "false"
+    lake.sql("ALTER STREAMING TABLE t SET TABLE PROPERTIES ('gc.enabled' = 'true')")
+    assert lake.metadata("t_dead_letters")["properties"]["gc.enabled"] == "true"
 
 
 def test_standard_input_is_delivered_every_time(lake, tmp_path):

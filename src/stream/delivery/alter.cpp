@@ -22,13 +22,11 @@ std::optional<catalog::Table> load_letters(table::Lake& lake, const catalog::Tab
   return letters && letters_schema(*letters->metadata) != nullptr ? letters : std::nullopt;
 }
 
-// Dead letters are kept for as long as rows are.
-std::vector<table::ManagedChange> pass_on_retention(table::Lake& lake, const catalog::Table& stream,
-                                                    const iceberg::Properties& typed) {
-  const auto retention = typed.find(kRetentionProperty);
-  const auto letters = retention == typed.end() ? std::nullopt : load_letters(lake, stream);
+std::vector<table::ManagedChange> pass_on_to_letters(table::Lake& lake, const catalog::Table& stream,
+                                                     const iceberg::Properties& typed) {
+  const table::SetTableProperties change{shared_with_letters(typed)};
+  const auto letters = change.properties.empty() ? std::nullopt : load_letters(lake, stream);
   if (!letters) return {};
-  const table::SetTableProperties change{{*retention}};
   return {{.base = *letters, .amend = [&lake, change](const catalog::Table& current, std::int64_t /*snapshot_id*/) {
              return table::plan_alteration(lake, current, change);
            }}};
@@ -68,7 +66,7 @@ void set_stream_options(table::Lake& lake, const catalog::TableName& name, const
                  next.definition.decoding);
     next.updates = table::plan_alteration(lake, next.current, table::SetTableProperties{typed});
   };
-  revise(lake, table, edit, pass_on_retention(lake, table, typed));
+  revise(lake, table, edit, pass_on_to_letters(lake, table, typed));
 }
 
 void set_stream_schema(const Environment& environment, const catalog::TableName& name, const std::string& schema) {
@@ -93,7 +91,7 @@ void set_stream_properties(table::Lake& lake, const catalog::TableName& name, co
   const auto edit = [&](Revision& next) {
     next.updates = table::plan_alteration(lake, next.current, table::SetTableProperties{typed});
   };
-  revise(lake, table, edit, pass_on_retention(lake, table, typed));
+  revise(lake, table, edit, pass_on_to_letters(lake, table, typed));
 }
 
 void detach_stream(table::Lake& lake, const catalog::TableName& name) {

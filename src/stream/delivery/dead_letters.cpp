@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "stream/delivery/options.h"
 #include "stream/delivery/progress.h"
+#include "table/typed_properties.h"
 
 namespace frazil::stream {
 namespace {
@@ -32,6 +33,14 @@ catalog::TableName dead_letters_name(const catalog::TableName& stream) {
   return stream.parent().table(stream.table + "_dead_letters");
 }
 
+iceberg::Properties shared_with_letters(const iceberg::Properties& stream_properties) {
+  iceberg::Properties shared;
+  for (const char* key : {kRetentionProperty, table::kGcEnabledProperty}) {
+    if (const auto found = stream_properties.find(key); found != stream_properties.end()) shared.insert(*found);
+  }
+  return shared;
+}
+
 catalog::TableCommit plan_dead_letters(table::Lake& lake, const catalog::TableName& stream,
                                        const iceberg::Properties& stream_properties) {
   table::TableDefinition letters{
@@ -41,9 +50,7 @@ catalog::TableCommit plan_dead_letters(table::Lake& lake, const catalog::TableNa
       // Bounds would copy the start of a payload into manifests, where erasing the letter does not reach it.
       .properties = {{"write.metadata.delete-after-commit.enabled", "true"},
                      {"write.metadata.metrics.column.payload", "counts"}}};
-  if (const auto retention = stream_properties.find(kRetentionProperty); retention != stream_properties.end()) {
-    letters.properties.insert(*retention);
-  }
+  letters.properties.merge(shared_with_letters(stream_properties));
   return table::plan_create(lake, letters);
 }
 

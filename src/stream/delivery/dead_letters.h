@@ -19,6 +19,9 @@ enum class LetterColumn : std::uint8_t { ReceivedAt, Source, Position, ErrorCode
 
 catalog::TableName dead_letters_name(const catalog::TableName& stream);
 
+// Those of a stream's properties that its dead letters share: they are kept for as long as its rows and files are.
+iceberg::Properties shared_with_letters(const iceberg::Properties& stream_properties);
+
 // The commit that creates a streaming table's dead letters.
 catalog::TableCommit plan_dead_letters(table::Lake& lake, const catalog::TableName& stream,
                                        const iceberg::Properties& stream_properties);

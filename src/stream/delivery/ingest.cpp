@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "stream/delivery/owed_letters.h"
+#include "stream/delivery/progress.h"
 #include "stream/delivery/pump.h"
 #include "stream/delivery/schema_text.h"
 
@@ -16,6 +17,7 @@ namespace {
 constexpr std::int64_t kProgressMs = 100;
 // Files have an end, and nobody waits for a part of them.
 constexpr std::int64_t kFileFreshnessMs = 60'000;
+constexpr std::int64_t kFirstTurnMs = 5000;
 
 class LentReader final : public ShardReader {
  public:
@@ -104,7 +106,7 @@ bool pump_to_end(const Environment& environment, const Decoding& decoding, Pump&
 
 // Returns whether it reached the end.
 bool ingest_once(const Environment& environment, const IngestRequest& request, Source& pipe, std::int64_t commit_bytes,
-                 Tally& delivered, const std::function<void(const IngestProgress&)>& on_progress) {
+                 IngestReport& report, const std::function<void(const IngestProgress&)>& on_progress) {
   const catalog::Table table = environment.lake.load(request.table);
   check_not_paused(table);
   const bool from_pipe = request.files.empty();
@@ -118,15 +120,29 @@ bool ingest_once(const Environment& environment, const IngestRequest& request, S
              .origin = from_pipe ? "stdin" : "file",
              .shards = shard_starts(source, layout, {layout.shards[0].id}, read_progress(table.metadata->properties)),
              .freshness_ms = from_pipe ? decoding->definition().freshness_ms : kFileFreshnessMs,
-             .commit_bytes = commit_bytes});
+             .commit_bytes = commit_bytes,
+             .is_ingest = true});
   try {
     const bool ended = pump_to_end(environment, *decoding, pump, from_pipe, on_progress);
-    delivered.add(pump.report().committed);
+    report.delivered.add(pump.report().committed);
+    report.warning = pump.report().trouble;
     return ended;
   } catch (...) {
-    delivered.add(pump.report().committed);
+    report.delivered.add(pump.report().committed);
     throw;
   }
+}
+
+void take_turn(table::Lake& lake, const catalog::TableName& name, std::int64_t turn_ms) {
+  const catalog::Table table = lake.load(name);
+  if (!read_definition(table).source.starts_with("file:")) return;
+  const auto amend = [&](const catalog::Table& current, std::int64_t /*snapshot_id*/) {
+    read_definition(current);
+    iceberg::Properties properties = current.metadata->properties;
+    begin_turn(lake.clock().now_ms() + turn_ms, properties);
+    return property_updates(current.metadata->properties, properties);
+  };
+  table::commit_managed(lake, {{.base = table, .amend = amend}});
 }
 
 }  // namespace
@@ -140,14 +156,22 @@ void ingest(const Environment& environment, const IngestRequest& request, Ingest
   pay_debts(environment.lake, environment.lake.load(request.table));
   PipeSource pipe(environment.lake.clock());
   constexpr int kMaxRaces = 1000;
+  constexpr int kShortestAfterRaces = 4;
+  std::int64_t turn_ms = kFirstTurnMs;
   for (int races = 0;;) {
     // All who deliver files to a table share one position. Shorter batches lose less, and win more often.
-    const std::int64_t commit_bytes = kCommitBytes >> std::min(2 * races, 8);
+    const std::int64_t commit_bytes = kCommitBytes >> (2 * std::min(races, kShortestAfterRaces));
+    const std::int64_t before = report.delivered.rows + report.delivered.dead_letters;
     try {
-      if (ingest_once(environment, request, pipe, commit_bytes, report.delivered, on_progress)) return;
+      if (ingest_once(environment, request, pipe, commit_bytes, report, on_progress)) return;
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::Conflict || request.files.empty() || ++races == kMaxRaces) throw;
     }
+    if (request.files.empty()) continue;
+    const bool has_gained = report.delivered.rows + report.delivered.dead_letters > before;
+    if (has_gained) races = std::min(races, kShortestAfterRaces);
+    turn_ms = has_gained || races == 1 ? kFirstTurnMs : std::min(2 * turn_ms, kMaxTurnMs);
+    take_turn(environment.lake, request.table, turn_ms);
   }
 }
 

@@ -29,6 +29,7 @@ struct IngestProgress {
 struct IngestReport {
   bool created = false;
   Tally delivered;  // only what this call committed
+  std::string warning;
 };
 
 // Delivers the input to its end. `report` is kept up to date, so that it is true after an error too, or after

@@ -26,6 +26,7 @@ struct PumpPlan {
   std::int64_t freshness_ms = 0;
   std::int64_t commit_bytes = kCommitBytes;
   bool outlasts_outages = false;  // a shard that fails is opened again, while the others go on
+  bool is_ingest = false;
 };
 
 struct PumpReport {

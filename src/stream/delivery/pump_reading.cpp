@@ -110,6 +110,7 @@ std::shared_ptr<Pump::Filling> Pump::book(Lane& lane, const SourceBatch& records
   if (brings_news && !filling_) {
     filling_ = std::make_shared<Filling>(std::make_unique<ShardBatch>(lake_, plan_.decoding, plan_.origin, budget_));
     filling_->batch->identity = plan_.identity;
+    filling_->batch->is_ingest = plan_.is_ingest;
   }
   // Where an idle shard began is worth no commit, but it joins one: without it, a later loss would go unnoticed.
   if (filling_ && !records.position.empty() && (brings_news || !lane.shard.stored)) {

@@ -5,12 +5,19 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "stream/delivery/progress.h"
+#include "stream/source/connect.h"
 
 namespace frazil::stream {
 
 void ShardBatch::commit() {
   records.commit([&](const catalog::Table& current, std::int64_t /*snapshot_id*/, iceberg::Properties& properties) {
     check_revision(current, stretches.empty() ? read_definition(current).revision : revision);
+    if (stretches.contains(std::string(kFilesShard))) {
+      if (!is_ingest && is_turn_of_ingest(properties, clock.now_ms())) {
+        throw Error(ErrorKind::Conflict, "the followed files wait while frazil ingest has its turn");
+      }
+      end_turn(properties);
+    }
     Progress progress = read_progress(properties);
     if (!identity.empty()) {
       if (progress.is_of_another_source(identity)) throw Error(ErrorKind::Conflict, "the source was made anew");

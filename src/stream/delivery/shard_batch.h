@@ -22,7 +22,8 @@ struct ShardBatch {
              MemoryBudget& budget)
       : memory(budget),
         records(lake, decoding, std::move(origin), lake.clock().now_ms()),
-        revision(decoding->definition().revision) {}
+        revision(decoding->definition().revision),
+        clock(lake.clock()) {}
 
   // Throws Conflict if the definition, the source or a position is no longer what the batch was read under.
   void commit();
@@ -30,6 +31,8 @@ struct ShardBatch {
   MemoryBudget::Share memory;
   Batch records;
   std::int64_t revision;
+  const Clock& clock;
+  bool is_ingest = false;
   std::string identity;  // of the source; empty for files
   // With none, the records came through a pipe. They cannot be read again, so only the stream's end refuses them.
   std::map<std::string, Stretch> stretches;
