@@ -2,11 +2,14 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <cstdlib>
 #include <format>
-#include <sstream>
+#include <istream>
 #include <utility>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "cli/catalogs_config.h"
 #include "cli/security_config.h"
 #include "sql/syntax/spelling.h"
@@ -15,17 +18,31 @@
 namespace frazil::cli {
 namespace {
 
+constexpr std::size_t kMaxConfigBytes = std::size_t{16} << 20U;
+
+// The parser would seek in a stream, and the file may be a pipe from a store of secrets.
+std::string config_text(std::istream& file) {
+  std::string text;
+  for (char c = 0; file.get(c); text += c) {
+    if (text.size() == kMaxConfigBytes) {
+      throw Error(ErrorKind::LimitExceeded, std::format("it is larger than {} MB", kMaxConfigBytes >> 20U));
+    }
+  }
+  const std::string_view valid = std::string_view(text).substr(0, valid_utf8_size(text));
+  if (valid.size() == text.size()) return text;
+  throw Error(ErrorKind::Syntax, std::format("line {} is not UTF-8", std::ranges::count(valid, '\n') + 1),
+              "Save the file as UTF-8.");
+}
+
 // The parser's own description of a fault quotes what it saw.
-toml::table parse_toml(std::istream& text) {
-  // It also seeks in a stream, and the file may be a pipe from a store of secrets.
-  std::ostringstream whole;
-  whole << text.rdbuf();
+toml::table parse_toml(std::string_view text) {
   try {
-    return toml::parse(whole.view());
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     const toml::source_position place = error.source().begin;
     throw Error(ErrorKind::Syntax, std::format("line {} is not valid TOML, at column {}", place.line, place.column),
-                "Write each key once, as key = \"value\", with text in quotes.");
+                "Write each key once, as key = \"value\", with text in straight quotes, plain spaces, and LF or CRLF "
+                "line ends.");
   }
 }
 
@@ -55,6 +72,16 @@ void collect_entries(const toml::table& table, const std::vector<std::string>& s
     } else {
       entry.values.push_back(config_value(node));
     }
+  }
+}
+
+// No shell has done so, and a folder named ~ is never what was meant.
+void expand_home(ConfigEntry& entry) {
+  const bool holds_paths =
+      entry.sections.empty() ? entry.key == "warehouse" : entry.sections[0] == "tls" || entry.sections[0] == "access";
+  const char* home = std::getenv("HOME");
+  for (std::string& value : entry.values) {
+    if (holds_paths && home != nullptr && value.starts_with("~/")) value.replace(0, 1, home);
   }
 }
 
@@ -89,9 +116,10 @@ void check_connections(const stream::ConnectionSettings& settings) {
 
 ConfigFile read_config_file(std::istream& text) {
   std::vector<ConfigEntry> entries;
-  collect_entries(parse_toml(text), {}, entries);
+  collect_entries(parse_toml(config_text(text)), {}, entries);
   ConfigFile file;
   for (ConfigEntry& entry : entries) {
+    expand_home(entry);
     if (take_security_entry(entry, file.security) || take_catalog_entry(entry, file.catalogs)) continue;
     const std::string key = sql::join(entry.sections, ".") + "." + entry.key;
     if (std::string* setting = connection_setting(file.connections, key)) {

@@ -76,6 +76,7 @@ std::string ingest_report_text(const catalog::TableName& table, const stream::In
   std::string text = report.created ? "Created streaming table " + name + '\n' : "";
   text += std::format("Delivered {} to {}\n", counted(tally.rows, "record"), name);
   text += dropped_text(tally.dropped_fields);
+  if (!report.warning.empty()) text += "Warning: " + printable(report.warning) + '\n';
   if (tally.dead_letters == 0) return text;
   return text + std::format("Refused {}:\n{}They are kept as dead letters: SELECT * FROM {}\n",
                             counted(tally.dead_letters, "record"), refusals_text(tally),

@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <memory>
 #include <system_error>
 
 #include "base/error.h"
@@ -13,11 +15,36 @@ namespace frazil::cli {
 namespace {
 
 constexpr std::size_t kPieceSize = std::size_t{64} * 1024;
+constexpr std::size_t kFilePieceSize = std::size_t{1} << 20U;
+constexpr std::size_t kMaxStatementMb = 32;
 
-bool ends_data(std::string_view line) { return line == "\\.\n" || line == "\\.\r\n" || line == "\\."; }
+bool ends_data(std::string_view line) {
+  return line.starts_with("\\.") && line.find_first_not_of(" \t\r\n", 2) == std::string_view::npos;
+}
 
-bool holds_data(std::string_view text) {
-  return text.contains("\n\\.\n") || text.contains("\n\\.\r\n") || text.ends_with("\n\\.");
+bool holds_end_of_data(std::string_view text) {
+  for (std::size_t at = 0; (at = text.find("\n\\.", at)) != std::string_view::npos; ++at) {
+    const std::string_view line = text.substr(at + 1);
+    if (ends_data(line.substr(0, line.find('\n')))) return true;
+  }
+  return false;
+}
+
+// Empty at the file's end.
+std::string read_file_piece(std::ifstream& file, const std::string& path) {
+  std::string piece(kFilePieceSize, '\0');
+  file.read(piece.data(), std::ssize(piece));
+  if (!file && !file.eof()) {
+    throw Error(ErrorKind::Io, "cannot read script " + path + ": " + std::generic_category().message(errno));
+  }
+  piece.resize(static_cast<std::size_t>(file.gcount()));
+  return piece;
+}
+
+void check_statement_size(std::string_view text) {
+  if (text.size() <= kMaxStatementMb << 20U) return;
+  throw Error(ErrorKind::LimitExceeded, "a statement is over the limit of " + std::to_string(kMaxStatementMb) + " MB",
+              "Is a quote or a comment left open? Load many rows with COPY.");
 }
 
 }  // namespace
@@ -25,10 +52,7 @@ bool holds_data(std::string_view text) {
 std::string read_script_file(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string text;
-  for (std::string line; std::getline(file, line);) text += line + '\n';
-  if (!file.eof()) {
-    throw Error(ErrorKind::Io, "cannot read script " + path + ": " + std::generic_category().message(errno));
-  }
+  for (std::string piece; !(piece = read_file_piece(file, path)).empty();) text += piece;
   return text;
 }
 
@@ -49,9 +73,17 @@ std::string read_standard_input() {
   }
 }
 
-Script::Script(std::string_view text) {
+Script::Script(std::string_view text) : has_own_input_(true) {
   splitter_.append(text);
   splitter_.close();
+}
+
+Script Script::of_file(const std::string& path) {
+  const auto file = std::make_shared<std::ifstream>(path, std::ios::binary);
+  Script script([file, path](Awaiting) { return read_file_piece(*file, path); });
+  script.has_own_input_ = true;
+  script.read_more(Awaiting::Statement);
+  return script;
 }
 
 std::optional<sql::ScriptStatement> Script::next(sql::Backslash backslash) {
@@ -59,13 +91,14 @@ std::optional<sql::ScriptStatement> Script::next(sql::Backslash backslash) {
   while (data_ == Data::Inline) read_data();
   while (true) {
     std::optional<sql::ScriptStatement> statement = splitter_.next(backslash);
+    check_statement_size(statement ? statement->text : splitter_.rest());
     if (statement || splitter_.is_closed()) return statement;
     read_more(splitter_.is_midway() ? Awaiting::RestOfStatement : Awaiting::Statement);
   }
 }
 
 void Script::begin_data() {
-  data_ = read_ || holds_data(splitter_.rest()) ? Data::Inline : Data::StandardInput;
+  data_ = !has_own_input_ || finds_end_of_data() ? Data::Inline : Data::StandardInput;
   if (data_ == Data::Inline) after_copy_ = next_line().value_or("");
 }
 
@@ -88,6 +121,15 @@ void Script::read_more(Awaiting awaiting) {
   const std::string piece = read_(awaiting);
   if (piece.empty()) splitter_.close();
   splitter_.append(piece);
+}
+
+bool Script::finds_end_of_data() {
+  for (std::size_t searched = 0; !holds_end_of_data(splitter_.rest().substr(searched));) {
+    if (splitter_.is_closed()) return false;
+    searched = std::max<std::size_t>(splitter_.rest().size(), 2) - 2;
+    read_more(Awaiting::Data);
+  }
+  return true;
 }
 
 std::optional<std::string_view> Script::next_line() {

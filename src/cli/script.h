@@ -27,7 +27,10 @@ class Script {
   explicit Script(Reader read) : read_(std::move(read)) {}
   // One that is given whole. Data is in it if a line of `\.` is, and else is standard input.
   explicit Script(std::string_view text);
+  // The same, but read as it runs. Throws Io at once if the file cannot be read.
+  static Script of_file(const std::string& path);
 
+  // Throws LimitExceeded for a statement that is too long.
   std::optional<sql::ScriptStatement> next(sql::Backslash backslash);
 
   // For the statement that was handed out last: the data a piece at a time, with an empty piece at its end.
@@ -38,9 +41,11 @@ class Script {
   enum class Data : std::uint8_t { None, Inline, StandardInput };
 
   void read_more(Awaiting awaiting);
+  bool finds_end_of_data();
   std::optional<std::string_view> next_line();
 
   Reader read_;
+  bool has_own_input_ = false;  // so standard input is free for data
   sql::Splitter splitter_;
   Data data_ = Data::None;
   std::string after_copy_;  // the rest of the line that the COPY ended on

@@ -11,13 +11,13 @@
 namespace frazil::cli {
 namespace {
 
-// The file is read before anything runs, so that a wrong path changes nothing.
+// The file is opened before anything runs, so that a wrong path changes nothing.
 std::vector<Script> scripts_of(const SqlOptions& options) {
   std::vector<Script> scripts;
   scripts.reserve(options.commands.size() + 1);
   for (const std::string& command : options.commands) scripts.emplace_back(command);
   if (options.file && *options.file != "-") {
-    scripts.emplace_back(read_script_file(*options.file));
+    scripts.push_back(Script::of_file(*options.file));
   } else if (options.file || (scripts.empty() && ::isatty(STDIN_FILENO) != 1)) {
     scripts.emplace_back([](Awaiting) { return read_standard_input(); });
   }

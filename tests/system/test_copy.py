@@ -68,6 +68,11 @@ SAVED = {
     "latin-1": ("a.csv", CLEAN.encode("latin-1"), "ENCODING 'LATIN1'"),
     "gzip members": ("a.csv.gz", gzip.compress(CLEAN[:9].encode()) + gzip.compress(CLEAN[9:].encode()), ""),
     "json lines": ("a.jsonl", '{"ID":1,"name":"Zo\\u00eb","day":"2024-01-02","price":1.5}\n\n{"id":2,"name":null}', ""),
+    "joined json": (
+        "a.json",
+        '\ufeff{"id":1,"name":"Zoë","day":"2024-01-02","price":1.5}\r\n\ufeff{"id":2,"price":"n/a"}\r\n',
+        "NULL 'n/a'",
+    ),
     "json array": (
         "a.json",
         '[\n {"id": 1, "name": "Zoë",\n "day": "2024-01-02", "price": "1.50"},\n {"id": 2}\n]',
@@ -115,6 +120,8 @@ BAD = {
     "json misspelled": ("a.json", '{"id":1,"nmae":"x"}', ["line 1", '"nmae"']),
     "json repeated": ("a.json", '{"id":1,"ID":2}', ['line 1, column "id"', "more than once"]),
     "json too deep": ("a.json", '{"name":' + "[" * 100_000 + "}", ["line 1", "deep"]),
+    "unnamed gzip": ("a.csv", gzip.compress(CLEAN.encode()), ["Add GZIP"]),
+    "workbook": ("a.csv", b"PK\x03\x04\x14\x00", ["Excel"]),
     "not parquet": ("a.parquet", CLEAN, ["a.parquet"]),
 }
 

@@ -52,6 +52,8 @@ def test_a_refused_request_says_why_and_adds_nothing(lake, served):
         (409, "not a streaming table", good, {"table": "public.ordinary"}),
         (409, "paused", good, {"table": "public.paused"}),
         (400, "gzip", gzip.compress(good)[:-4], {"Content_Encoding": "gzip"}),
+        (400, "never closed", b"[" + good + b",", {}),
+        (400, "never closed", b"[" + good[:-5], {}),
         (400, "UTF-16", good.decode().encode("utf-16"), {}),
         (415, "br", good, {"Content_Encoding": "br"}),
         (415, "multipart", good, {"Content_Type": "multipart/form-data; boundary=x"}),

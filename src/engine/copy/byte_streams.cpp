@@ -19,7 +19,7 @@ namespace frazil::engine {
 namespace {
 
 constexpr std::size_t kPieceSize = 1 << 18;
-constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+constexpr std::size_t kSignatureBytes = 4;
 
 void check(const arrow::Status& status) {
   if (!status.ok()) throw Error(ErrorKind::BadCopyData, "the compressed data is corrupt: " + status.message());
@@ -115,15 +115,26 @@ class Transcoding {
   std::string pending_;
 };
 
-// The input's first pieces, enough to hold a byte-order mark unless the input is shorter.
+// The input's first pieces, enough to hold a byte-order mark or a signature unless the input is shorter.
 std::string read_head(const CopyInput& input) {
   std::string head;
-  while (head.size() <= kUtf8Mark.size()) {
+  while (head.size() < kSignatureBytes) {
     const std::string piece = input();
     if (piece.empty()) break;
     head += piece;
   }
   return head;
+}
+
+// Their first bytes are no text, and the error for those would speak of encodings.
+void check_is_no_container(std::string_view head) {
+  const auto refuse = [&](std::string_view signature, const std::string& what, const char* hint) {
+    if (head.starts_with(signature)) throw Error(ErrorKind::BadCopyData, "it is " + what, hint);
+  };
+  refuse("\x1F\x8B", "compressed with gzip", "Add GZIP.");
+  refuse("\x28\xB5\x2F\xFD", "compressed with zstd", "Add ZSTD.");
+  refuse("PAR1\x15", "a Parquet file", "Add PARQUET.");
+  refuse("PK\x03\x04", "a zip archive or an Excel workbook", "Unpack it, or save the sheet as CSV.");
 }
 
 CopyInput put_back(std::string head, CopyInput input) {
@@ -147,6 +158,7 @@ bool is_utf8_name(std::string_view encoding) {
 
 CopyInput as_utf8(CopyInput input, const std::optional<std::string>& encoding) {
   std::string head = read_head(input);
+  check_is_no_container(head);
   const bool marked_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
   const std::string name = encoding.value_or(marked_utf16 ? "UTF16" : "UTF8");
   if (!is_utf8_name(name)) {

@@ -10,6 +10,8 @@
 // They may ask an input for more after its end, and must get an empty piece again.
 namespace frazil::engine {
 
+inline constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
 // A stream that ends early or fails its checksum is an error.
 CopyInput decompressed(CopyInput input, CopyCompression compression);
 

@@ -75,6 +75,12 @@ class Splitter {
     return shape_.dialect.format != CopyFormat::Text && !is_string && trimmed(field.text).empty();
   }
 
+  // Of a JSON member.
+  bool means_null(const Cell& cell, const LogicalType& type) const {
+    if (cell.kind != Kind::Text || type.id() == LogicalTypeId::VARIANT) return false;
+    return cell.text == shape_.options.null_text || (shape_.options.has_role && is_blank_of_no_text(cell, type));
+  }
+
   Cell tidied(Cell cell, const LogicalType& type) const {
     if (cell.kind != Kind::Text || type.id() != LogicalTypeId::VARCHAR) return cell;
     const CopyOptions& options = shape_.options;
@@ -114,7 +120,8 @@ class Splitter {
       }
       Cell& cell = columns_[*column_][row];
       if (cell.kind != Kind::Absent) throw Error(ErrorKind::BadCopyData, "its key appears more than once");
-      cell = tidied(items[i + 1], target_.columns[*column_].type);
+      const LogicalType& type = target_.columns[*column_].type;
+      cell = means_null(items[i + 1], type) ? Cell{.kind = Kind::Null} : tidied(items[i + 1], type);
       ++found;
     }
     column_.reset();

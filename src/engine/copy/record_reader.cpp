@@ -4,6 +4,7 @@
 #include <format>
 #include <utility>
 
+#include "engine/copy/byte_streams.h"
 #include "engine/copy/spelling.h"
 
 namespace frazil::engine {
@@ -148,6 +149,14 @@ bool RecordReader::seek_object() {
     if (c == '{' && json_ != AfterElement && json_ != AfterArray) {
       json_ = json_ == Start || json_ == Sequence ? Sequence : AfterElement;
       return true;
+    }
+    if (c == '\xEF' && json_ == Sequence) {
+      // Files that were joined each keep their byte-order mark.
+      if (rest().size() < kUtf8Mark.size()) read_more();
+      if (rest().starts_with(kUtf8Mark)) {
+        consume(kUtf8Mark.size());
+        continue;
+      }
     }
     if (c == '[' && json_ == Start) {
       json_ = ArrayStart;

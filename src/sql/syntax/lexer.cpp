@@ -1,6 +1,7 @@
 #include "sql/syntax/lexer.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/error.h"
@@ -11,7 +12,9 @@
 namespace frazil::sql {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+// The byte-order mark, and the no-break and zero-width spaces of text that was copied from a page.
+constexpr auto kWideSpaces = std::to_array<std::string_view>({"\uFEFF", "\u00A0", "\u202F", "\u200B"});
+constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"\u2018", "\u2019", "\u201C", "\u201D"});
 constexpr auto kNowhere = std::string_view::npos;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -27,6 +30,20 @@ char char_at(std::string_view text, std::size_t offset) { return offset < text.s
 
 std::size_t skip(std::string_view text, std::size_t offset, bool (*passes)(char)) {
   while (offset < text.size() && passes(text[offset])) ++offset;
+  return offset;
+}
+
+// Zero if `rest` begins with none.
+std::size_t wide_space_size(std::string_view rest) {
+  if (static_cast<unsigned char>(rest.front()) < 0x80) return 0;
+  for (const std::string_view space : kWideSpaces) {
+    if (rest.starts_with(space)) return space.size();
+  }
+  return 0;
+}
+
+std::size_t skip_word(std::string_view text, std::size_t offset) {
+  while (offset < text.size() && continues_word(text[offset]) && wide_space_size(text.substr(offset)) == 0) ++offset;
   return offset;
 }
 
@@ -96,6 +113,10 @@ std::string string_value(std::string_view source, Backslash backslash) {
 std::string token_value(TokenKind kind, std::string_view source, Backslash backslash) {
   switch (kind) {
     case TokenKind::Word:
+      if (std::ranges::any_of(kCurlyQuotes, [&](std::string_view quote) { return source.contains(quote); })) {
+        throw Error(ErrorKind::Syntax, "a curly quote is no quote in SQL",
+                    "Type ' around a string, and \" around a name.");
+      }
       return to_lower(source);
     case TokenKind::QuotedName:
       if (source == "\"\"") throw Error(ErrorKind::Syntax, "a quoted name cannot be empty");
@@ -136,7 +157,7 @@ Extent scan(std::string_view text, std::size_t offset, Backslash backslash) {
   const char first = to_lower(rest.front());
   const char second = char_at(rest, 1);
   if (is_space(first)) return {TokenKind::Space, skip(text, offset, is_space)};
-  if (rest.starts_with(kByteOrderMark)) return {TokenKind::Space, offset + kByteOrderMark.size()};
+  if (const std::size_t size = wide_space_size(rest)) return {TokenKind::Space, offset + size};
   if (rest.starts_with("--")) return {TokenKind::Space, std::min(text.find_first_of("\r\n", offset), text.size())};
   if (rest.starts_with("/*")) return scan_block_comment(text, offset);
   if (first == '"') return scan_quoted(text, offset, TokenKind::QuotedName, false);
@@ -145,9 +166,9 @@ Extent scan(std::string_view text, std::size_t offset, Backslash backslash) {
   if (first == 'x' && second == '\'') return scan_quoted(text, offset + 1, TokenKind::Bytes, false);
   if (first == '$') return scan_dollar(text, offset);
   if (is_digit(first) || (first == '.' && is_digit(second))) return scan_number(text, offset);
-  if (starts_word(first)) return {TokenKind::Word, skip(text, offset, continues_word)};
+  if (starts_word(first)) return {TokenKind::Word, skip_word(text, offset)};
   // Redshift's #name, for a temp table, is a name that the executor knows only in quotes.
-  if (first == '#' && starts_word(second)) return {TokenKind::QuotedName, skip(text, offset + 1, continues_word)};
+  if (first == '#' && starts_word(second)) return {TokenKind::QuotedName, skip_word(text, offset + 1)};
   return {TokenKind::Symbol, offset + (rest.starts_with("::") ? 2 : 1)};
 }
 

@@ -90,6 +90,10 @@ void RecordSplitter::begin_input(std::string_view piece, bool ended) {
     throw Error(ErrorKind::InvalidEncoding, "the input is UTF-16 or UTF-32, and JSON records must be UTF-8",
                 "Convert it first, for example with: iconv -f UTF-16 -t UTF-8");
   }
+  if (piece.starts_with("\x1F\x8B\x08") || piece.starts_with("\x28\xB5\x2F\xFD") || piece.starts_with("PK\x03\x04")) {
+    throw Error(ErrorKind::InvalidEncoding, "the input is compressed",
+                "Unpack it first. A file is inflated if its name ends in .gz or .zst.");
+  }
   state_ = *state;
   const std::string_view text = without_byte_order_mark(piece);
   offset_ += std::ssize(piece) - std::ssize(text);

@@ -44,11 +44,14 @@ class RecordSplitter {
   explicit RecordSplitter(SplitPosition from = {}) : state_(from.state), offset_(from.offset) {}
 
   // The records that end in this piece. They point into the piece or the splitter, and last until the next call.
-  // Throws InvalidEncoding if the input is UTF-16 or UTF-32.
+  // Throws InvalidEncoding if the input is UTF-16, UTF-32 or compressed.
   std::span<const SplitRecord> feed(std::string_view piece);
 
   // The input has ended, so what is left of it is a record too. Nothing may be fed afterwards.
   std::span<const SplitRecord> finish();
+
+  // After `finish`, that shows input that was cut short.
+  bool is_within_array() const { return state_ == SplitState::Array; }
 
  private:
   enum class Phase : std::uint8_t { Between, Line, Value };

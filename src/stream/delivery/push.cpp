@@ -88,6 +88,9 @@ void Push::feed(std::string_view piece) {
 
 PushReceipt Push::finish() {
   body_->add(body_->splitter.finish());
+  if (body_->splitter.is_within_array()) {
+    throw Error(ErrorKind::Protocol, "the body's JSON array is never closed", "Was it cut short? Nothing was added.");
+  }
   PushRequest& request = body_->request;
   request.body_digest = digest_text(XXH3_128bits_digest(body_->digest.get()));
   body_->desk.deliver(body_->table, request);

@@ -87,6 +87,8 @@ JsonFault explain_fault(simdjson::error_code error, std::string_view text, std::
     case simdjson::DEPTH_ERROR:
       return {"values are nested more than 1000 deep", offset};
     case simdjson::TRAILING_CONTENT:
+      if (text.substr(0, offset).ends_with('\r'))
+        return {"a carriage return alone ends no line: use LF or CRLF", offset};
       return {"more follows the end of the value", offset};
     default:
       return {offset == text.size() ? "it ends too early" : "something is missing or out of place", offset};

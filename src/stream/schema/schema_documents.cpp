@@ -76,6 +76,9 @@ const JsonNode& SchemaDocuments::parse(std::string name, std::string_view text) 
   if (bytes_ > kMaxSchemaBytes || documents_.size() > kMaxSchemaFiles) {
     throw Error(ErrorKind::LimitExceeded, "a JSON Schema may take at most 2 MiB, in at most 1000 files");
   }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw Error(ErrorKind::InvalidDefinition, "the JSON Schema" + name + " is UTF-16", "Save it as UTF-8.");
+  }
   text = without_byte_order_mark(text);
   Document& document = documents_.emplace_back();
   document.name = std::move(name);

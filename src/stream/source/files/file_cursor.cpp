@@ -87,6 +87,7 @@ FileCursor::Progress FileCursor::read(std::span<char> buffer, LineBatch& batch) 
     throw error.in(file_->path());
   }
   fed_ = trail_.end();
+  is_within_array_ = splitter.is_within_array();
   return Progress::More;
 }
 
@@ -105,6 +106,7 @@ bool FileCursor::end(LastRecord last, LineBatch& batch) {
 void FileCursor::add_last(LastRecord last, LineBatch& batch) {
   if (!splitter_) return;
   const std::span<const SplitRecord> records = splitter_->finish();
+  is_within_array_ = splitter_->is_within_array();
   if (records.empty() || is_whole_object(records.back().bytes)) {
     add(records, batch);
   } else if (last == LastRecord::Goes) {

@@ -39,6 +39,7 @@ class FileCursor {
   // After `end`, takes in what the file has gained. False if a new cursor must look at it afresh.
   bool resume();
 
+  bool is_within_array() const { return is_within_array_; }
   std::int64_t bytes_left() const;
   std::optional<RecentContent> recent_content() const;
 
@@ -62,6 +63,7 @@ class FileCursor {
   std::int64_t fed_ = 0;
   std::optional<RecordSplitter> splitter_;  // none before the search is over, and after the last record
   std::optional<Mark> mark_;
+  bool is_within_array_ = false;
   bool moved_ = false;  // since the start or the last `resume`
 };
 

@@ -67,6 +67,7 @@ class ListReader final : public ShardReader {
     SourceBatch batch = std::move(lines).finish();
     batch.position = ledger_.position();
     batch.lag.bytes = later_bytes_ + (cursor_ ? cursor_->bytes_left() : 0);
+    batch.warning = warning_;
     batch.ended = has_ended() && !failure_;
     return batch;
   }
@@ -83,6 +84,7 @@ class ListReader final : public ShardReader {
       throw Error(ErrorKind::Io, "\"" + files_[next_ - 1].path + "\" was rewritten while it was being read");
     } else if (progress == FileCursor::Progress::AtEnd) {
       cursor_->end(LastRecord::Goes, lines);
+      if (cursor_->is_within_array()) warning_ = open_array_warning(files_[next_ - 1].path);
       cursor_->keep_mark();
       cursor_.reset();
     }
@@ -104,6 +106,7 @@ class ListReader final : public ShardReader {
   std::int64_t later_bytes_ = 0;
   std::unique_ptr<FileCursor> cursor_;
   bool searching_ = false;
+  std::string warning_;
   std::exception_ptr failure_;
 };
 

@@ -31,4 +31,8 @@ class LineBatch {
   std::vector<std::pair<std::size_t, std::string>> names_;  // each with the index of its first record
 };
 
+inline std::string open_array_warning(const std::string& name) {
+  return name + " ends within its JSON array, so it may be cut short";
+}
+
 }  // namespace frazil::stream

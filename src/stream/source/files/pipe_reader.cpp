@@ -30,6 +30,7 @@ class PipeReader final : public ShardReader {
     }
     SourceBatch batch = std::move(lines).finish();
     batch.ended = ended_;
+    if (ended_ && splitter_.is_within_array()) batch.warning = open_array_warning(name_);
     return batch;
   }
 
