@@ -93,9 +93,9 @@ def test_psql_binds_every_scalar_type(shop):
     assert psql(shop, script, "writer") == ["0", "|".join(values.values())]
 
 
-def test_what_sqlalchemy_redshift_and_libpq_ask_has_an_answer(lake):
-    late_binding = "pg_get_late_binding_view_cols() cols(view_schema name, col_num int)"
-    assert lake.sql(f"SELECT format_encoding(0), pg_is_in_recovery(), count(col_num) FROM {late_binding}") == [
+def test_what_dbt_sqlalchemy_redshift_and_libpq_ask_has_an_answer(lake):
+    late_binding = "pg_get_late_binding_view_cols() cols(s name, v name, c name, t varchar(9), place int)"
+    assert lake.sql(f"SELECT format_encoding(0), pg_is_in_recovery(), count(place) FROM {late_binding}") == [
         ("none", False, 0)
     ]
 

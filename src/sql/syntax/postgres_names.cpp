@@ -1,6 +1,7 @@
 // The queries that psql and drivers send to pg_catalog spell a few things in ways that the executor does not read.
 
 #include <algorithm>
+#include <utility>
 
 #include "sql/syntax/grammar.h"
 
@@ -33,9 +34,33 @@ Token with_square_brackets(Token literal, Cursor after) {
   return literal;
 }
 
+// This function's caller names its columns and gives their types. The executor takes such a list only without types.
+std::vector<Token> without_column_types(std::string_view text, std::vector<Token> tokens) {
+  if (!std::ranges::contains(tokens, "pg_get_late_binding_view_cols", &Token::value)) return tokens;
+  std::vector<Token> plain;
+  Cursor in(text, tokens);
+  const auto keep = [&](int count) {
+    for (; count > 0; --count) plain.push_back(in.next());
+  };
+  while (!in.at_end()) {
+    const int opening = in.peek(3).is("as") ? 5 : 4;
+    if (!in.at("pg_get_late_binding_view_cols ( )") || !in.peek(opening).is("(")) {
+      keep(1);
+      continue;
+    }
+    for (keep(opening); !in.at_end() && !in.at(")");) {
+      keep(2);  // the bracket or a comma, and a name
+      while (!in.at_end() && !in.peek().is_any({",", ")"})) in.skip();
+    }
+  }
+  plain.push_back(tokens.back());
+  return plain;
+}
+
 }  // namespace
 
 std::vector<Token> without_postgres_names(std::string_view text, std::vector<Token> tokens) {
+  tokens = without_column_types(text, std::move(tokens));
   if (!std::ranges::contains(tokens, "pg_catalog", &Token::value)) return tokens;
   std::vector<Token> plain{tokens.front()};
   std::vector<std::pair<std::size_t, Token>> additions;  // each with the index of the token that it follows
