@@ -15,7 +15,6 @@ from bench.peers import PEERS, SPARK, Engine
 from bench.results import Comparison, Results
 from bench.sizes import Size
 
-SLOW_SECONDS = 15
 PATIENCE_SECONDS = 600
 
 # Does the work once. It returns the cost, and the answer unless it does other work than Frazil's.
@@ -95,7 +94,7 @@ class Run:
         """Turn 0 warms up. Spark has rehearsed on small data instead, and like any slow peer is timed only once."""
         if name == SPARK:
             return turn == 1
-        return name not in PEERS or max(costs, default=0) < SLOW_SECONDS
+        return name not in PEERS or max(costs, default=0) < PEERS[name].slow_seconds
 
     def compare(
         self,

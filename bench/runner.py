@@ -67,7 +67,7 @@ class Runner:
     def run_one(self, name: str, run: Run) -> None:
         workload = WORKLOADS[name]
         if self.plan.spares_slow_peers and (slow := run.peers.intersection(workload.slow_peers)):
-            run.gap(f"{name}: too slow for this size, unless --peers names it: {', '.join(slow)}")
+            run.gap(f"{name}: too slow for this size, unless --peers names it: {', '.join(sorted(slow))}")
             run = run.without(*slow)
         try:
             if workload.rehearsal and SPARK in run.peers:

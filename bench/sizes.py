@@ -38,10 +38,10 @@ SIZES = {
     ),
     "quick": Size(
         scale=0.1,
-        limited_scale=0.5,
+        limited_scale=0.2,
         runs=1,
-        commits=50,
-        history=100,
+        commits=20,
+        history=40,
         records=500_000,
         kafka_records=200_000,
         small_files=100,

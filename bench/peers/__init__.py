@@ -36,6 +36,11 @@ class Peer:
     files: tuple[Path, ...] = ()
     is_partial: bool = False  # it is known to support only some of the work
 
+    @property
+    def slow_seconds(self) -> float:
+        """After an attempt that takes longer, it makes no other."""
+        return 3 if self.is_partial else 15
+
     def lacks(self) -> list[str]:
         packages = [name for name in self.packages if not any(metadata.distributions(name=name))]
         return packages + [str(path) for path in self.files if not path.exists()]

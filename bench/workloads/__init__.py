@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bench.peers import SPARK
+from bench.peers import CLICKHOUSE, EXTENSION, SPARK
 from bench.results import Finding
 from bench.run import Run
 from bench.workloads import (
@@ -39,7 +39,7 @@ WORKLOADS = {
     "commits": Workload(commits.measure),
     "history": Workload(commits.measure_history),
     "ingest": Workload(ingest.measure),
-    "planning": Workload(planning.measure),
+    "planning": Workload(planning.measure, slow_peers=(CLICKHOUSE, EXTENSION)),
     "load": Workload(load.measure, rehearsal=load.measure, slow_peers=(SPARK,)),
     "tpch": Workload(tpch.measure, rehearsal=tpch.measure, slow_peers=(SPARK,)),
     "dml": Workload(dml.measure, rehearsal=dml.measure),

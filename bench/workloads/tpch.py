@@ -85,14 +85,17 @@ class Queries:
             queries[label] = self.run.compare(f"{self.work}, {label}", attempts, {})
         yield from findings(self.work, queries, targets)
 
-    def with_deletes(self, others: Mapping[str, float]) -> Iterator[Finding]:
-        """DuckDB is timed on the files as they are, and so pays nothing for the deletes."""
+    def with_deletes(self) -> Iterator[Finding]:
+        """DuckDB is timed on the files as they are, and so pays nothing for the deletes.
+
+        ClickHouse reads no deletion vectors, and the extension's threads race on them, which gives wrong answers.
+        """
         for table, condition in DELETED.items():
             self.frazil.rows(f"DELETE FROM {table} WHERE {condition}")
         self.show_duckdb(DELETED)
         expected = {label: self.duckdb.rows(query) for label, query in tpch.queries().items()}
         self.show_duckdb({})
-        work, targets = f"{self.work}, 10% deleted", {DUCKDB: 1.25, **others}
+        work, targets = f"{self.work}, 10% deleted", {DUCKDB: 1.25}
         engines, queries = self.engines(targets), {}
         for label, query in tpch.queries().items():
             attempts = {name: asking(engine, query) for name, engine in engines.items()}
@@ -106,7 +109,7 @@ def measure(run: Run) -> Iterator[Finding]:
     with loaded(run, run.size.scale) as frazil:
         queries = Queries(run, frazil, run.size.scale)
         yield from queries.intact(AHEAD_OF_BOTH)
-        yield from queries.with_deletes({EXTENSION: 1})
+        yield from queries.with_deletes()
 
 
 def measure_large(run: Run) -> Iterator[Finding]:
@@ -122,4 +125,4 @@ def measure_large(run: Run) -> Iterator[Finding]:
         smaller = f"Scale {scale:g}"
         times = {FRAZIL: whole.samples[FRAZIL], smaller: [tenth]}
         yield Comparison("Ten times the data: queries", times, {smaller: 12})
-        yield from queries.with_deletes({})
+        yield from queries.with_deletes()
