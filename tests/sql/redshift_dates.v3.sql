@@ -132,3 +132,12 @@ SELECT to_date('2026-Jan-01', 'YYYY-MM-DD');
 --> error 22007: for "MM"
 SELECT to_timestamp('2026 +02', 'YYYY OF');
 --> error 0A000: OF
+
+SET timezone TO 'UTC';
+SELECT date_trunc('century', date '2000-12-31'), date_trunc('c', timestamp '2001-01-01'), date_trunc('millennium', date '2020-04-30'),
+  date_trunc('century', NULL::date);
+--> 1901-01-01 00:00:00 | 2001-01-01 00:00:00 | 2001-01-01 00:00:00 | NULL
+SELECT datediff(day, a, b), datediff(week, a, b), datediff(month, a, b), datediff(hour, b, a)
+  FROM (VALUES (date '1969-12-27', date '1970-01-04'), (NULL, date '1970-01-04')) v(a, b) ORDER BY a;
+--> 8 | 2 | 1 | -192
+--> NULL | NULL | NULL | NULL

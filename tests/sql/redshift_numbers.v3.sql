@@ -144,3 +144,29 @@ SELECT to_number('', '99');
 SELECT d >= '7.004', d < '7004e-3', d IN ('7.004', '1'), d BETWEEN '7.001' AND '8', d = '7.000', d = '7.004'::decimal(10,2)
   FROM (SELECT 7::decimal(10,2) AS d) v;
 --> f | t | f | f | t | t
+
+-- These keep their argument's type.
+SELECT ceil(7) / 2, floor(9007199254740993), ceiling(-1.5), floor(NULL), sign(-2.5) / 2 = -0.5, sign(2::float) / 2, sign(NULL::int);
+--> 3 | 9007199254740993 | -1 | NULL | t | 0.5 | NULL
+SELECT 2 ^ 3, pow(4, 0.5), power(NULL, 2), power(0, 0), dexp(0), exp(NULL), dlog1(1), dlog10(100), dlog10(NULL);
+--> 8 | 2 | NULL | 1 | 1 | NULL | 0 | 2 | NULL
+SELECT power(0, -1);
+--> error 22023: zero raised
+SELECT power(-8, 0.5);
+--> error 22023: negative
+SELECT exp(1000);
+--> error 22003: out of range
+SELECT 9223372036854775807::decimal(19,0) * -9223372036854775808::decimal(19,0), 9223372036854775808::decimal(19,0) * 2.0;
+--> -85070591730234615856620279821087277056 | 18446744073709551616.0
+SELECT sum(n::decimal(38,0)) FROM (VALUES (99999999999999999999999999999999999999), (1)) v(n);
+--> error 22003: overflow
+
+-- A percentile of decimals has the places that it needs.
+SELECT median(n), percentile_cont(0.6) WITHIN GROUP (ORDER BY n), percentile_cont(0.25) WITHIN GROUP (ORDER BY n DESC),
+  percentile_disc(0) WITHIN GROUP (ORDER BY n DESC), median(n) FILTER (WHERE false) FROM (VALUES (1.01), (1.02), (NULL)) v(n);
+--> 1.015 | 1.016 | 1.0175 | 1.02 | NULL
+SELECT n, median(n) OVER (), percentile_cont(0.5) WITHIN GROUP (ORDER BY n) OVER (PARTITION BY n > 1),
+  percentile_disc(0.5) WITHIN GROUP (ORDER BY n DESC) OVER () FROM (VALUES (1), (2), (5)) v(n) ORDER BY 1;
+--> 1 | 2 | 1 | 2
+--> 2 | 2 | 3.5 | 2
+--> 5 | 2 | 3.5 | 2

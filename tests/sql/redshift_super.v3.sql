@@ -71,3 +71,11 @@ SELECT sum(n::int) FROM t, t.v.a e, e.b n;
 --> 15
 SELECT count(*), sum(e) FROM (SELECT json_parse(CASE WHEN range % 3 = 0 THEN '{}' ELSE '[1,' || range || ']' END) AS v FROM range(6000)) s, s.v e;
 --> 8000 | 12004000
+
+SELECT array_concat(array(1, 2), array('a')), array_concat(array(1), 2::super), array_concat(array(), array());
+--> [1,2,"a"] | NULL | []
+
+-- A table of the user's is not PostgreSQL's catalog, whatever its name.
+CREATE TABLE pg_scores AS SELECT [5, 6] AS scores;
+SELECT scores[0] FROM pg_scores;
+--> 5

@@ -117,3 +117,11 @@ SELECT is_valid_json(s), is_valid_json_array(s), can_json_parse(s) FROM (VALUES 
 --> f | f | f
 --> f | f | f
 --> NULL | NULL | NULL
+
+SELECT len(trim(' ' || chr(160) || 'a ')), '[' || ltrim('  a ') || rtrim(' b  ') || btrim('   ') || ']', trim(NULL), rtrim('axy', 'yx');
+--> 2 | [a  b] | NULL | a
+SELECT split_part('a::b::c', '::', 2), split_part('a,b', ',', 3), split_part('abc', '', 1), split_part('a,b,', ',', -2),
+  split_part('a,b', ',', -3), split_part('a,b', ',', 9223372036854775807), split_part('a', NULL, 1);
+--> b |  | abc | b |  |  | NULL
+SELECT octetindex('x', 'éx'), octetindex('y', 'x'), octetindex(NULL, 'x'), position('x' IN 'éx'), textlen('é'), textlen(NULL);
+--> 3 | 0 | NULL | 2 | 1 | NULL

@@ -47,3 +47,14 @@ DEALLOCATE absent;
 --> error 26000: absent
 DEALLOCATE ALL;
 --> tag: DEALLOCATE ALL
+
+SET wlm_query_slot_count TO 3;
+SET analyze_threshold_percent TO 0.01;
+SET mv_enable_aqmv_for_session TO false;
+SET json_serialization_enable TO true;
+SHOW wlm_query_slot_count;
+--> 3
+SET wlm_query_slot_count TO 51;
+--> error 22023: from 1 to 50
+SET navigate_super_null_on_error TO off;
+--> error 0A000: only on

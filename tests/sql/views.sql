@@ -87,8 +87,14 @@ DROP VIEW late, t;
 --> error 42809: is a table
 
 CREATE OR REPLACE VIEW late AS SELECT * FROM late;
-SELECT * FROM late;
---> error 42601: recursion
+--> error 42P16: would read itself
+CREATE VIEW above AS SELECT (SELECT count(*) FROM public.late);
+CREATE OR REPLACE VIEW late AS SELECT * FROM above;
+--> error 42P16: would read itself
+CREATE VIEW unborn AS SELECT * FROM absent, unborn WITH NO SCHEMA BINDING;
+--> error 42P16: would read itself
+CREATE OR REPLACE VIEW above AS WITH above AS (SELECT 1) SELECT * FROM above;
+DROP VIEW above;
 CREATE OR REPLACE VIEW late AS SELECT interval '1 day' AS span;
 ALTER VIEW late RENAME TO renamed;
 SELECT * FROM renamed;

@@ -20,6 +20,11 @@ PRUNING = [
     "WHERE ts BETWEEN convert_timezone('EST', 'UTC', '2026-01-01 19:00') AND timestamp '20260102 23:00' + 0",
     "WHERE trunc(ts) = '20260102'",
     "WHERE ts::date = '2026-01-02'",
+    "WHERE trunc(ts) > '2026-01-01' AND trunc(ts) < '1/3/2026'",
+    "WHERE ts::date BETWEEN '2026-01-02' AND '2026-01-02'",
+    "WHERE day >= dateadd(hour, 1, '2026-01-01') AND dateadd(hour, 1, '2026-01-02') > day",
+    "WHERE n > 9.5 AND n < 77 / 4.0",
+    "WHERE " + " OR ".join(f"(n = {n} AND s = 'day_1')" for n in [*range(10, 20), *range(100, 200)]),
     "WHERE date_trunc('d', ts) = '2026-01-02'",
     "WHERE n + 10 BETWEEN 41 / 2 AND nvl(NULL, 29)",
     "WHERE n::bigint BETWEEN 10 AND decode(1, 1, 19)",
@@ -39,6 +44,11 @@ PARAMETERS = [
     ("'a'::varchar + %s", ["b"], "ab"),
     ("1.00 / %s", [Decimal("0.8")], Decimal("1.25")),
     ("1.00 / %s", ["0.8"], Decimal("1.25")),
+    ("1.00 + %s", ["0.004"], Decimal("1.004")),
+    ("1.00 * %s", ["0.5"], Decimal("0.5")),
+    ("nvl(%s, 1.00)", ["0.004"], Decimal("0.004")),
+    ("nvl(%s, %s)", [None, 2], 2),
+    ("%s::date", ["1/2/2026"], JANUARY_2.date()),
     ("(SELECT avg(n * %s) FROM (VALUES (1), (2)) v(n))", [3], 4),
     ("dateadd(day, %s, %s)", [1, dt.date(2026, 1, 1)], JANUARY_2),
     ("dateadd(%s, %s, %s)", ["hour", "24", "2026-01-01"], JANUARY_2),
@@ -65,7 +75,7 @@ PARAMETERS = [
 def test_filters_still_prune_files(lake, server):
     with server.connect() as connection:
         connection.execute("""CREATE TABLE t PARTITIONED BY day(ts) AS SELECT i::int AS n, 'day_' || i / 10 AS s,
-            dateadd(hour, i / 10 * 24 + i % 10, '2026-01-01') AS ts, ['a', 'b'] AS tags FROM range(40) r(i)""")
+            dateadd(hour, i / 10 * 24 + i % 10, '2026-01-01') AS ts, trunc(ts) AS day, ['a', 'b'] AS tags FROM range(40) r(i)""")
         for file in live_files(lake, "t"):
             if file["partition"]["ts_day"] != JANUARY_2.date():
                 local_path(file["file_path"]).unlink()
@@ -78,6 +88,28 @@ def test_filters_still_prune_files(lake, server):
         assert connection.execute("UPDATE t SET n = n / 2 WHERE trunc(ts) = '2026-01-02'").rowcount == 10
         # Whole files go unread.
         assert connection.execute("DELETE FROM t WHERE ts >= dateadd(day, 2, '2026-01-01')").rowcount == 20
+
+
+def test_conditions_added_for_pruning_lose_no_row(server):
+    """A comparison in the select list gets none, so it tells which rows the same one in WHERE must keep."""
+    moments = [
+        "date '1969-12-31'",
+        "timestamp '1969-12-31'",
+        "timestamp '1970-01-01 11:00'",
+        "timestamptz '1970-01-01'",
+    ]
+    cases = [(column, moments) for column in ["day", "ts", "tz", "ts::date", "tz::date", "tz::timestamp"]]
+    cases += [(column, ["-0.5", "1.005", "1.0", "'1.004'::decimal(30,3)"]) for column in ["n", "d", "d::decimal(9,1)"]]
+    with server.connect() as connection:
+        connection.execute("""CREATE TEMP TABLE t AS SELECT dateadd(hour, i, '1970-01-01') AS ts, ts::timestamptz AS tz,
+            ts::date AS day, i::int AS n, (i / 50.0)::decimal(9,2) AS d FROM range(-80, 80) r(i)""")
+        for zone in ["Pacific/Pago_Pago", "Pacific/Auckland"]:
+            connection.execute(f"SET timezone TO '{zone}'")
+            for column, values in cases:
+                tests = [f"{column} {sign} {value}" for value in values for sign in ["<", "<=", "=", ">=", ">"]]
+                counts = connection.execute(f"SELECT {', '.join(f'sum(({test})::int)' for test in tests)} FROM t")
+                for test, count in zip(tests, counts.fetchone(), strict=True):
+                    assert connection.execute(f"SELECT count(*) FROM t WHERE {test}").fetchone() == (count,), test
 
 
 def test_parameters_stand_wherever_constants_do(server):

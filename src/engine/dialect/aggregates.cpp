@@ -5,6 +5,7 @@
 #include <duckdb/function/function_binder.hpp>
 
 #include "engine/dialect/kernel.h"
+#include "iceberg/decimal_bytes.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -23,9 +24,8 @@ struct __attribute__((packed, aligned(8))) Total {
 Int128 widened(std::int64_t value) { return value; }
 Int128 widened(duckdb::hugeint_t value) { return (Int128{value.upper} << 64) | value.lower; }
 
-// An exact sum, or the mean without the digits that the argument's type lacks. The names are DuckDB's.
+// The names are DuckDB's.
 // NOLINTBEGIN(readability-identifier-naming)
-template <bool IsMean>
 struct ExactTotal {
   static bool IgnoreNull() { return true; }
 
@@ -53,26 +53,38 @@ struct ExactTotal {
   static void Combine(const Total& source, Total& target, duckdb::AggregateInputData& /*input*/) {
     add(target, source.sum, source.count);
   }
-
-  template <typename Result, typename State>
-  static void Finalize(Total& total, Result& result, duckdb::AggregateFinalizeData& data) {
-    if (total.count == 0) return data.ReturnNull();
-    const Int128 value = IsMean ? total.sum / total.count : total.sum;
-    if constexpr (std::is_same_v<Result, duckdb::hugeint_t>) {
-      result = {static_cast<std::int64_t>(value >> 64), static_cast<std::uint64_t>(value)};
-    } else {
-      if (value != static_cast<std::int64_t>(value)) total_overflows();
-      result = static_cast<std::int64_t>(value);
-    }
-  }
 };
 // NOLINTEND(readability-identifier-naming)
 
-template <bool IsMean, typename Input, typename Result>
-BindData total_exactly(AggregateFunction& function, const LogicalType& input, const LogicalType& result) {
-  std::string name = std::move(function.name);
-  function = AggregateFunction::UnaryAggregate<Total, Input, Result, ExactTotal<IsMean>>(input, result);
-  function.name = std::move(name);
+// An exact sum, or the mean without the digits that the argument's type lacks.
+template <bool IsMean>
+void finish_totals(Vector& states, duckdb::AggregateInputData& /*input*/, Vector& result, idx_t count, idx_t offset) {
+  const bool is_constant = states.GetVectorType() == duckdb::VectorType::CONSTANT_VECTOR;
+  const Int128 limit = iceberg::decimal_limit(duckdb::Decimal::MAX_WIDTH_DECIMAL);
+  const bool is_bigint = result.GetType().id() == LogicalTypeId::BIGINT;
+  result.SetVectorType(duckdb::VectorType::FLAT_VECTOR);
+  for (idx_t row = 0; row < count; ++row) {
+    const Total& total = *reinterpret_cast<const Total* const*>(states.GetData())[is_constant ? 0 : row];
+    std::optional<Unscaled> value;
+    if (total.count > 0) {
+      const Int128 number = IsMean ? total.sum / total.count : total.sum;
+      if (is_bigint ? number != static_cast<std::int64_t>(number) : number >= limit || number <= -limit)
+        total_overflows();
+      value = {number};
+    }
+    store_result(result, offset + row, value);
+  }
+}
+
+template <typename Input>
+BindData total_exactly(AggregateFunction& function, duckdb::aggregate_finalize_t finish, const LogicalType& input,
+                       const LogicalType& result) {
+  function = AggregateFunction(function.name, {input}, result, AggregateFunction::StateSize<Total>,
+                               AggregateFunction::StateInitialize<Total, ExactTotal>,
+                               AggregateFunction::UnaryScatterUpdate<Total, Input, ExactTotal>,
+                               AggregateFunction::StateCombine<Total, ExactTotal>, finish,
+                               duckdb::FunctionNullHandling::DEFAULT_NULL_HANDLING,
+                               AggregateFunction::UnaryUpdate<Total, Input, ExactTotal>);
   function.SetOrderDependent(duckdb::AggregateOrderDependent::NOT_ORDER_DEPENDENT);
   return nullptr;
 }
@@ -99,24 +111,24 @@ BindData bind_total(ClientContext& context, AggregateFunction& function, Express
     arguments.push_back(std::move(number));
   }
   const LogicalType type = arguments[0]->return_type;
-  if (type == LogicalType::INTEGER) {
-    return total_exactly<IsMean, std::int32_t, std::int64_t>(function, type, LogicalType::BIGINT);
-  }
+  const duckdb::aggregate_finalize_t finish = finish_totals<IsMean>;
+  if (type == LogicalType::INTEGER) return total_exactly<std::int32_t>(function, finish, type, LogicalType::BIGINT);
   if (type.IsIntegral() && type.InternalType() != duckdb::PhysicalType::UINT64 &&
       duckdb::GetTypeIdSize(type.InternalType()) <= sizeof(std::int64_t)) {
-    return total_exactly<IsMean, std::int64_t, std::int64_t>(function, LogicalType::BIGINT, LogicalType::BIGINT);
+    return total_exactly<std::int64_t>(function, finish, LogicalType::BIGINT, LogicalType::BIGINT);
   }
-  if (!IsMean || type.id() != LogicalTypeId::DECIMAL)
+  // DuckDB's sum of decimals has the right type, but for the widest it is slow, and may reach a 39th digit.
+  const bool is_wide = type.InternalType() == duckdb::PhysicalType::INT128;
+  if (type.id() != LogicalTypeId::DECIMAL || (!IsMean && !is_wide)) {
     return become(context, function, IsMean ? "avg" : "sum", arguments);
+  }
 
   const std::uint8_t scale = duckdb::DecimalType::GetScale(type);
   const LogicalType widest = LogicalType::DECIMAL(duckdb::Decimal::MAX_WIDTH_DECIMAL, scale);
-  if (type.InternalType() == duckdb::PhysicalType::INT128) {
-    return total_exactly<true, duckdb::hugeint_t, duckdb::hugeint_t>(function, type, widest);
-  }
+  if (is_wide) return total_exactly<duckdb::hugeint_t>(function, finish, type, widest);
   const bool is_long = type.InternalType() == duckdb::PhysicalType::INT64;
-  return total_exactly<true, std::int64_t, duckdb::hugeint_t>(
-      function, is_long ? type : LogicalType::DECIMAL(duckdb::Decimal::MAX_WIDTH_INT64, scale), widest);
+  return total_exactly<std::int64_t>(
+      function, finish, is_long ? type : LogicalType::DECIMAL(duckdb::Decimal::MAX_WIDTH_INT64, scale), widest);
 }
 
 template <bool IsMax>

@@ -39,6 +39,10 @@ Digits digits_of(const LogicalType& type) {
 
 bool is_exact(const LogicalType& type) { return type.IsIntegral() || type.id() == LogicalTypeId::DECIMAL; }
 
+bool is_timestamp(const LogicalType& type) {
+  return type.id() == LogicalTypeId::TIMESTAMP || type.id() == LogicalTypeId::TIMESTAMP_TZ;
+}
+
 bool is_decimal_operation(const Call& call) {
   return is_exact(call.type(0)) && is_exact(call.type(1)) &&
          (call.is(0, LogicalTypeId::DECIMAL) || call.is(1, LogicalTypeId::DECIMAL));
@@ -59,24 +63,28 @@ void count_days(Call& call, std::size_t moment, std::size_t days) {
   if (!call.type(days).IsIntegral()) return;
   if (call.is(moment, LogicalTypeId::DATE)) {
     call.convert(days, LogicalType::INTEGER);
-  } else if (call.is(moment, LogicalTypeId::TIMESTAMP) || call.is(moment, LogicalTypeId::TIMESTAMP_TZ)) {
+  } else if (is_timestamp(call.type(moment))) {
     call[days] = call.apply("to_days", call.take(days, LogicalType::INTEGER));
   }
 }
 
-// A quoted number beside an integer is an integer. A null one is how a parameter is tried, and stays refused.
-void adopt_integer(Call& call) {
+// A quoted number is of the kind of the number beside it. A null one is how a parameter is tried, which beside an
+// integer stays refused.
+void adopt_quoted_number(Call& call) {
   for (const std::size_t side : {0, 1}) {
-    if (!call.is(side, LogicalTypeId::VARCHAR) || !call.type(1 - side).IsIntegral()) continue;
-    if (const auto text = call.constant(side); text && !text->IsNull()) {
-      call.convert(side, LogicalType(call.type(1 - side)));
+    const LogicalType other = call.type(1 - side);
+    if (!call.is(side, LogicalTypeId::VARCHAR) || !other.IsNumeric()) continue;
+    if (other.id() == LogicalTypeId::DECIMAL) {
+      call.read_as_decimal(side);
+    } else if (const auto text = call.constant(side); text && !text->IsNull()) {
+      call.convert(side, other.IsIntegral() ? other : LogicalType::DOUBLE);
     }
   }
 }
 
 ExpressionPtr resolve_sum_or_difference(Call& call, const char* symbol) {
+  adopt_quoted_number(call);
   widen_operands(call);
-  adopt_integer(call);
   count_days(call, 0, 1);
   if (is_decimal_operation(call)) {
     const Digits left = digits_of(call.type(0));
@@ -96,8 +104,9 @@ ExpressionPtr resolve_add_values(Call& call) {
 }
 
 ExpressionPtr resolve_add(Call& call) {
-  const bool are_texts = call.is(0, LogicalTypeId::VARCHAR) && call.is(1, LogicalTypeId::VARCHAR);
-  return are_texts ? call.forward("||") : resolve_add_values(call);
+  const auto both_are = [&](LogicalTypeId type) { return call.is(0, type) && call.is(1, type); };
+  return both_are(LogicalTypeId::VARCHAR) || both_are(LogicalTypeId::BLOB) ? call.forward("||")
+                                                                           : resolve_add_values(call);
 }
 
 ExpressionPtr resolve_subtract(Call& call) {
@@ -106,13 +115,31 @@ ExpressionPtr resolve_subtract(Call& call) {
     if (!call.is(side, LogicalTypeId::VARCHAR) || !call.is(1 - side, LogicalTypeId::DATE)) continue;
     if (const auto text = call.constant(side); !text || !text->IsNull()) call.convert(side, LogicalType::DATE);
   }
+  // Beside a timestamp it is one too, unless it reads as a length of time.
+  for (const std::size_t side : {0, 1}) {
+    const LogicalType other = call.type(1 - side);
+    const std::optional<duckdb::Value> text = call.quoted(side);
+    if (!text || text->IsNull() || !is_timestamp(other)) continue;
+    duckdb::Value length;
+    std::string fault;
+    const bool is_length = side == 1 && text->ToString().find_first_not_of("0123456789") != std::string::npos &&
+                           text->DefaultTryCastAs(LogicalType::INTERVAL, length, &fault);
+    call.convert(side, is_length ? LogicalType::INTERVAL : other);
+  }
   return resolve_sum_or_difference(call, "-");
 }
 
 UInt128 magnitude(Int128 value) { return value < 0 ? -static_cast<UInt128>(value) : static_cast<UInt128>(value); }
 
 ExpressionPtr resolve_multiply(Call& call) {
+  adopt_quoted_number(call);
   widen_operands(call);
+  // DuckDB would narrow the factor of an interval to 32 bits, too few for the milliseconds since 1970.
+  for (const std::size_t side : {0, 1}) {
+    if (call.is(side, LogicalTypeId::BIGINT) && call.is(1 - side, LogicalTypeId::INTERVAL)) {
+      call.convert(side, LogicalType::DOUBLE);
+    }
+  }
   if (!is_decimal_operation(call)) return call.forward("*");
   const Digits left = digits_of(call.type(0));
   const Digits right = digits_of(call.type(1));
@@ -121,6 +148,10 @@ ExpressionPtr resolve_multiply(Call& call) {
   call.convert(0, left.type());
   call.convert(1, right.type());
   const auto multiply = [](Unscaled a, Unscaled b) {
+    // Most values fit 64 bits whatever their type, and the product of two such has no more than 38 digits.
+    const auto short_a = static_cast<std::int64_t>(a.value);
+    const auto short_b = static_cast<std::int64_t>(b.value);
+    if (short_a == a.value && short_b == b.value) return Unscaled{Int128{short_a} * short_b};
     Unscaled result;
     if (__builtin_mul_overflow(a.value, b.value, &result.value) || magnitude(result.value) >= kDecimalLimit) {
       throw numeric_overflow();
@@ -200,29 +231,16 @@ ExpressionPtr checking_divisor(Call& call, const char* symbol) {
   return division;
 }
 
-// A quoted number, or a parameter, beside a decimal is a decimal too.
-void adopt_decimal(Call& call, std::size_t side) {
-  if (!call.is(1 - side, LogicalTypeId::DECIMAL)) return;
-  if (call.is(side, LogicalTypeId::UNKNOWN) || call.is(side, LogicalTypeId::SQLNULL)) {
-    return call.convert(side, LogicalType(call.type(1 - side)));
-  }
-  const std::optional<duckdb::Value> text = call.is(side, LogicalTypeId::VARCHAR) ? call.constant(side) : std::nullopt;
-  if (!text) return;
-  const std::string number = text->IsNull() ? "0" : text->ToString();
-  if (number.find_first_of("eE") != std::string::npos) return call.convert(side, LogicalType::DOUBLE);
-  const int precision = std::clamp<int>(std::ssize(number), 1, kMaxPrecision);
-  const int scale = number.contains('.') ? static_cast<int>(number.size() - number.find('.') - 1) : 0;
-  call.convert(side, LogicalType::DECIMAL(precision, std::min(scale, precision)));
-}
-
 void settle_division(Call& call) {
   for (const std::size_t side : {0, 1}) {
     const bool other_may_be_whole = call.type(1 - side).IsIntegral() || call.is(1 - side, LogicalTypeId::VARIANT);
     if (call.is(side, LogicalTypeId::VARIANT) && other_may_be_whole) {
       call.refuse("Cast the super value to bigint or to float, to say whether the fraction counts.");
     }
-    adopt_decimal(call, side);
+    const bool has_no_type = call.is(side, LogicalTypeId::UNKNOWN) || call.is(side, LogicalTypeId::SQLNULL);
+    if (has_no_type && call.is(1 - side, LogicalTypeId::DECIMAL)) call.convert(side, LogicalType(call.type(1 - side)));
   }
+  adopt_quoted_number(call);
   widen_operands(call);
 }
 
@@ -237,10 +255,6 @@ ExpressionPtr resolve_mod(Call& call) {
   return checking_divisor(call, "%");
 }
 
-std::optional<double> share_of(double value, double total) {
-  return total == 0 ? std::nullopt : std::optional(value / total);
-}
-
 constexpr auto kArithmeticRules = std::to_array<Rule>({
     {"add", 2, 2, resolve_add},
     {"add_values", 2, 2, resolve_add_values},
@@ -248,7 +262,6 @@ constexpr auto kArithmeticRules = std::to_array<Rule>({
     {"multiply", 2, 2, resolve_multiply},
     {"divide", 2, 2, resolve_divide},
     {"mod", 2, 2, resolve_mod},
-    {"share_of", 2, 2, kernel_rule<share_of>},
 });
 
 }  // namespace

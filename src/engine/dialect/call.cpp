@@ -1,6 +1,9 @@
 #include "engine/dialect/call.h"
 
+#include <duckdb/common/types/decimal.hpp>
 #include <duckdb/function/function_binder.hpp>
+
+#include <algorithm>
 
 namespace frazil::engine::dialect {
 
@@ -52,6 +55,22 @@ std::optional<duckdb::Value> Call::constant(std::size_t index) const {
   const Expression& argument = *arguments_[index];
   if (!argument.IsFoldable() || !duckdb::ExpressionExecutor::TryEvaluateScalar(context_, argument, value)) return {};
   return value;
+}
+
+std::optional<duckdb::Value> Call::quoted(std::size_t index) const {
+  const Expression& argument = *arguments_[index];
+  if (argument.type != ExpressionType::VALUE_CONSTANT || !is(index, LogicalTypeId::VARCHAR)) return std::nullopt;
+  return argument.Cast<duckdb::BoundConstantExpression>().value;
+}
+
+void Call::read_as_decimal(std::size_t index) {
+  const std::optional<duckdb::Value> text = constant(index);
+  if (!text) return;
+  const std::string number = text->IsNull() ? "0" : text->ToString();
+  if (number.find_first_of("eE") != std::string::npos) return convert(index, LogicalType::DOUBLE);
+  const int precision = std::clamp<int>(std::ssize(number), 1, duckdb::Decimal::MAX_WIDTH_DECIMAL);
+  const int scale = number.contains('.') ? static_cast<int>(number.size() - number.find('.') - 1) : 0;
+  convert(index, LogicalType::DECIMAL(precision, std::min(scale, precision)));
 }
 
 std::optional<std::string> Call::constant_text(std::size_t index) {

@@ -41,6 +41,10 @@ class Call {
 
   // The argument's value, if that is the same for all rows and can be worked out.
   std::optional<duckdb::Value> constant(std::size_t index) const;
+  // The argument's value, if it is a text in quotes or a parameter that is sent as one.
+  std::optional<duckdb::Value> quoted(std::size_t index) const;
+  // Gives a constant text the type that it would have without its quotes.
+  void read_as_decimal(std::size_t index);
   // For an argument that decides the result's type or how it is computed. Nothing stands for null.
   std::optional<std::string> constant_text(std::size_t index);
 

@@ -26,8 +26,6 @@ constexpr auto kFunctionColumns = std::to_array<Renaming>({
     {"isnull", "coalesce"},
     {"nvl", "coalesce"},
     {"nvl2", "case"},
-    {"quantile_cont", "percentile_cont"},
-    {"quantile_disc", "percentile_disc"},
     {"redshift_array", "array"},
     {"list_value", "array"},
     {"trim", "btrim"},

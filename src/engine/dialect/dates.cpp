@@ -46,7 +46,7 @@ const DatePart& named_part(Call& call, bool is_unit) {
 bool is_within_day(const DatePart& unit) { return unit.months == 0 && unit.microseconds < kMicrosInDay; }
 
 timestamp_t on_day(duckdb::date_t first, int day, std::int64_t time) {
-  return checked_timestamp((Int128{first.days + day - 1} * kMicrosInDay) + time);
+  return checked_timestamp(((Int128{first.days} + day - 1) * kMicrosInDay) + time);
 }
 
 int days_in_month(duckdb::date_t first) {
@@ -120,6 +120,15 @@ ExpressionPtr resolve_datediff(Call& call) {
       return boundaries_between(*unit, from, to);
     });
   }
+  // DuckDB's cast to a timestamp would take longer than the rest.
+  if (call.is(1, LogicalTypeId::DATE) && call.is(2, LogicalTypeId::DATE)) {
+    return run_kernel(call, [unit, is_day = unit->microseconds == kMicrosInDay](
+                                std::string_view /*part*/, duckdb::date_t from, duckdb::date_t to) {
+      const timestamp_t start = on_day(from, 1, 0);
+      const timestamp_t end = on_day(to, 1, 0);
+      return is_day ? std::int64_t{to.days} - from.days : boundaries_between(*unit, start, end);
+    });
+  }
   return run_kernel(call, [unit](std::string_view /*part*/, timestamp_t from, timestamp_t to) {
     return boundaries_between(*unit, from, to);
   });
@@ -158,10 +167,13 @@ ExpressionPtr resolve_extract(Call& call) {
 ExpressionPtr resolve_date_trunc(Call& call) {
   settle_moment(call, 1);
   const std::optional<duckdb::Value> name = call.constant(0);
-  if (const DatePart* part = name ? find_date_part(name->ToString()) : nullptr) {
-    call[0] = bound_constant(std::string(part->name));
-  }
-  return call.forward("date_trunc");
+  const DatePart* part = name ? find_date_part(name->ToString()) : nullptr;
+  if (part != nullptr) call[0] = bound_constant(std::string(part->name));
+  if (part == nullptr || part->months < 1200 || call.is(1, LogicalTypeId::INTERVAL)) return call.forward("date_trunc");
+  // DuckDB starts centuries and millennia a year early.
+  const auto year = [] { return bound_constant(duckdb::Value::INTERVAL(12, 0, 0)); };
+  call[1] = call.apply("-", call.take(1), year());
+  return call.apply("+", call.forward("date_trunc"), year());
 }
 
 ExpressionPtr resolve_trunc(Call& call) {
@@ -200,13 +212,31 @@ ExpressionPtr resolve_convert_timezone(Call& call) {
   if (call.size() == 2) call.insert(0, "UTC");
   // An instant counts by its time in UTC, which is what a table of version 2 shows, and not by the session's zone.
   if (call.is(2, LogicalTypeId::TIMESTAMP_TZ)) {
-    call[2] = call.apply("timezone", bound_constant("UTC"), call.take(2));
+    call[2] = call.apply(function_of("timezone"), bound_constant("UTC"), call.take(2));
   }
   return run_kernel(call, [from = Memo<TimeZone>(), to = Memo<TimeZone>()](
                               std::string_view source, std::string_view target, timestamp_t local) mutable {
     if (!duckdb::Timestamp::IsFinite(local)) return local;
     const timestamp_t instant = checked_timestamp(Int128{local.value} - from.of(source).offset_of(local.value));
     return checked_timestamp(Int128{instant.value} + to.of(target).offset_at(instant.value));
+  });
+}
+
+// AT TIME ZONE. DuckDB would take PST for Los Angeles, in summer too, and BST for Bangladesh.
+ExpressionPtr resolve_at_time_zone(Call& call) {
+  if (call.size() == 1 || call.is(0, LogicalTypeId::INTERVAL) || call.is(1, LogicalTypeId::TIME_TZ) ||
+      call.is(1, LogicalTypeId::TIME)) {
+    return call.forward("timezone");
+  }
+  if (call.is(1, LogicalTypeId::TIMESTAMP) || call.is(1, LogicalTypeId::TIMESTAMP_NS)) {
+    return run_kernel(call, [zones = Memo<TimeZone>()](std::string_view zone, timestamp_t local) mutable {
+      if (!duckdb::Timestamp::IsFinite(local)) return timestamp_tz_t(local);
+      return timestamp_tz_t(checked_timestamp(Int128{local.value} - zones.of(zone).offset_of(local.value)));
+    });
+  }
+  return run_kernel(call, [zones = Memo<TimeZone>()](std::string_view zone, timestamp_tz_t instant) mutable {
+    if (!duckdb::Timestamp::IsFinite(instant)) return timestamp_t(instant.value);
+    return checked_timestamp(Int128{instant.value} + zones.of(zone).offset_at(instant.value));
   });
 }
 
@@ -225,6 +255,7 @@ constexpr auto kDateRules = std::to_array<Rule>({
     {"next_day", 2, 2, kernel_rule<next_day>},
     {"last_day", 1, 1, [](Call& call) { return call.apply("last_day", call.take(0, LogicalType::DATE)); }},
     {"convert_timezone", 2, 3, resolve_convert_timezone},
+    {"timezone", 1, 2, resolve_at_time_zone},
 });
 
 }  // namespace

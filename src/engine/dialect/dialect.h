@@ -16,11 +16,4 @@ void rewrite_as_redshift(ClientContext& context, duckdb::SQLStatement& statement
 // `plan` has just been bound.
 void adapt_plan_to_redshift(ClientContext& context, LogicalOperator& plan);
 
-// Makes `<` and its like null for super values of different kinds.
-void compare_super_values_by_kind(ClientContext& context, LogicalOperator& plan);
-// Keeps a quoted number from being rounded to the scale of a decimal that it is compared with.
-void compare_quoted_decimals_exactly(LogicalOperator& plan);
-// Repeats the filters on a table before its arrays are unnested, where they prune its files.
-void filter_before_unnesting(LogicalOperator& plan);
-
 }  // namespace frazil::engine

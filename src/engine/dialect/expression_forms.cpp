@@ -4,6 +4,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/dialect/aggregate_forms.h"
+#include "engine/dialect/choices.h"
 #include "engine/dialect/date_parts.h"
 #include "engine/dialect/rules.h"
 
@@ -11,7 +13,6 @@ namespace frazil::engine::dialect {
 namespace {
 
 using duckdb::FunctionExpression;
-using ParsedList = duckdb::vector<ParsedPtr>;
 
 // Operators, and other names for a rule.
 constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -26,83 +27,24 @@ constexpr auto kSynonyms = std::to_array<std::pair<std::string_view, std::string
     {"!~~*", "not_ilike"},
     {"~*", "imatches"},
     {"!~*", "not_imatches"},
+    {"^", "power"},
+    {"**", "power"},
+    {"btrim", "trim"},
+    {"ceiling", "ceil"},
+    {"char_length", "length"},
+    {"character_length", "length"},
     {"date_diff", "datediff"},
     {"datepart", "date_part"},
+    {"dexp", "exp"},
+    {"isnull", "coalesce"},
+    {"len", "length"},
+    {"nvl", "coalesce"},
     {"pgdate_part", "date_part"},
+    {"position", "strpos"},
+    {"pow", "power"},
     {"substr", "substring"},
+    {"textlen", "length"},
 });
-
-Error at_expression(const Error& error, const duckdb::ParsedExpression& expression) {
-  return expression.query_location.IsValid() ? error.at(expression.query_location.GetIndex()) : error;
-}
-
-void expect_arguments(const duckdb::ParsedExpression& call, std::string_view name, bool has_them) {
-  if (has_them) return;
-  throw at_expression({ErrorKind::UndefinedFunction, std::format("wrong number of arguments for {}", name)}, call);
-}
-
-// A name with any other qualifier is DuckDB's own function, as in `system.main.avg(x)`.
-bool is_ours(const std::string& catalog, const std::string& schema) {
-  return catalog.empty() && (schema.empty() || schema == DEFAULT_SCHEMA || schema == "pg_catalog");
-}
-
-ParsedPtr operation(ExpressionType type, ParsedList operands) {
-  return make_uniq<duckdb::OperatorExpression>(type, std::move(operands));
-}
-
-ParsedPtr decode_as_case(ParsedList arguments) {
-  auto choice = make_uniq<duckdb::CaseExpression>();
-  for (std::size_t i = 1; i + 1 < arguments.size(); i += 2) {
-    auto matches = make_uniq<duckdb::ComparisonExpression>(ExpressionType::COMPARE_NOT_DISTINCT_FROM,
-                                                           arguments[0]->Copy(), std::move(arguments[i]));
-    choice->case_checks.push_back({std::move(matches), std::move(arguments[i + 1])});
-  }
-  choice->else_expr = arguments.size() % 2 == 0 ? std::move(arguments.back()) : parsed_constant(duckdb::Value());
-  return choice;
-}
-
-ParsedPtr nvl2_as_case(ParsedList arguments) {
-  auto choice = make_uniq<duckdb::CaseExpression>();
-  auto is_set = make_uniq<duckdb::OperatorExpression>(ExpressionType::OPERATOR_IS_NOT_NULL, std::move(arguments[0]));
-  choice->case_checks.push_back({std::move(is_set), std::move(arguments[1])});
-  choice->else_expr = std::move(arguments[2]);
-  return choice;
-}
-
-// LISTAGG has no delimiter unless it is given one, and passes over empty strings.
-template <typename Aggregate>
-void listagg_as_string_agg(Aggregate& call, ParsedPtr& filter) {
-  ParsedList& arguments = call.children;
-  expect_arguments(call, "listagg", arguments.size() == 1 || arguments.size() == 2);
-  ParsedList delimiters;
-  if (arguments.size() == 2) delimiters.push_back(std::move(arguments[1]));
-  delimiters.push_back(parsed_constant(""));
-  arguments.resize(1);
-  arguments.push_back(operation(ExpressionType::OPERATOR_COALESCE, std::move(delimiters)));
-
-  ParsedPtr has_text = make_uniq<duckdb::ComparisonExpression>(
-      ExpressionType::COMPARE_NOTEQUAL, make_uniq<duckdb::CastExpression>(LogicalType::VARCHAR, arguments[0]->Copy()),
-      parsed_constant(""));
-  filter = filter ? make_uniq<duckdb::ConjunctionExpression>(ExpressionType::CONJUNCTION_AND, std::move(filter),
-                                                             std::move(has_text))
-                  : std::move(has_text);
-  call.function_name = "string_agg";
-}
-
-template <typename Aggregate>
-void rewrite_aggregate(Aggregate& call, ParsedPtr& filter) {
-  const std::string name = call.function_name;
-  if (name == "listagg") {
-    listagg_as_string_agg(call, filter);
-  } else if (name == "count" && call.distinct && call.children.size() == 1) {
-    call.children[0] = parsed_call(function_of("comparable"), std::move(call.children[0]));
-  } else if (has_aggregate(name) && call.children.size() == 1) {
-    call.function_name = function_of(name);
-  } else {
-    return;
-  }
-  call.schema.clear();
-}
 
 // DuckDB parses `~` and SIMILAR TO as one and the same call, so the text must tell which it was.
 void rewrite_match(FunctionExpression& call, duckdb::optional_idx location, const Spelling& spelling) {
@@ -132,19 +74,18 @@ std::string rule_of(const FunctionExpression& call) {
 
 // These return the node's replacement, or null if it stays.
 
-ParsedPtr rewrite_call(FunctionExpression& call, const Spelling& spelling) {
+ParsedPtr rewrite_call(ParsedPtr& expression, const Spelling& spelling) {
+  auto& call = expression->Cast<FunctionExpression>();
   if (!is_ours(call.catalog, call.schema)) return nullptr;
   const std::string name = rule_of(call);
   ParsedList& arguments = call.children;
-  if (name == "nvl" || name == "isnull" || name == "nvl2") {
-    expect_arguments(call, name, name == "nvl2" ? arguments.size() == 3 : !arguments.empty());
-    return name == "nvl2" ? nvl2_as_case(std::move(arguments))
-                          : operation(ExpressionType::OPERATOR_COALESCE, std::move(arguments));
+  if (name == "nvl2" || name == "nullif") {
+    expect_arguments(call, name, arguments.size() == (name == "nvl2" ? 3 : 2));
+    return name == "nvl2" ? nvl2_as_case(std::move(arguments)) : nullif_as_case(std::move(arguments));
   }
   if (name == "decode" && arguments.size() >= 3) return decode_as_case(std::move(arguments));
   if (name == "regexp_full_match") rewrite_match(call, call.query_location, spelling);
-  rewrite_aggregate(call, call.filter);
-  if (!has_rule(name)) return nullptr;
+  if (!has_rule(name)) return rewrite_aggregate(expression);
 
   const bool takes_part = name == "dateadd" || name == "datediff" || name == "date_part" || name == "date_trunc";
   if (takes_part && !arguments.empty() && find_date_part(bare_name(*arguments[0]))) {
@@ -154,20 +95,6 @@ ParsedPtr rewrite_call(FunctionExpression& call, const Spelling& spelling) {
   call.schema.clear();
   call.is_operator = false;
   return nullptr;
-}
-
-ParsedPtr rewrite_window(ParsedPtr& expression) {
-  auto& window = expression->Cast<duckdb::WindowExpression>();
-  if (!is_ours(window.catalog, window.schema)) return nullptr;
-  if (window.function_name != "ratio_to_report") {
-    rewrite_aggregate(window, window.filter_expr);
-    return nullptr;
-  }
-  expect_arguments(window, window.function_name, window.children.size() == 1);
-  if (!window.orders.empty()) throw at_expression({ErrorKind::Syntax, "RATIO_TO_REPORT takes no ORDER BY"}, window);
-  window.function_name = function_of("sum");
-  ParsedPtr value = window.children[0]->Copy();
-  return parsed_call(function_of("share_of"), std::move(value), std::move(expression));
 }
 
 // The n of varchar(n) or char(n), or null.
@@ -184,13 +111,19 @@ ParsedPtr rewrite_cast(ParsedPtr& expression) {
   ParsedPtr length = length_of(cast.cast_type);
   const ExpressionType source = cast.child->type;
   const bool may_be_super = source != ExpressionType::VALUE_CONSTANT && source != ExpressionType::VALUE_PARAMETER;
-  if (!may_be_super && !length) return nullptr;
+  const bool is_text = source == ExpressionType::VALUE_CONSTANT &&
+                       cast.child->Cast<duckdb::ConstantExpression>().value.type().id() == LogicalTypeId::VARCHAR;
+  if (is_text) cast.child->alias = kCastByUser;
+  if (!may_be_super && !length && !cast.try_cast) return nullptr;
   ParsedPtr value = parsed_call(function_of("lax_cast"), std::move(expression));
   return length ? parsed_call(function_of("first_bytes"), std::move(value), std::move(length)) : std::move(value);
 }
 
 ParsedPtr rewrite_operation(duckdb::OperatorExpression& node, const Spelling& spelling) {
   ParsedList& operands = node.children;
+  if (node.type == ExpressionType::OPERATOR_COALESCE) {
+    return make_uniq<FunctionExpression>(function_of("coalesce"), std::move(operands));
+  }
   if (node.type == ExpressionType::OPERATOR_NOT && is_call(*operands[0], "regexp_full_match")) {
     // For `!~` and NOT SIMILAR TO, it is the negation that has the location.
     auto& call = operands[0]->Cast<FunctionExpression>();
@@ -210,11 +143,15 @@ ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling) {
     case COLUMN_REF:
       return bare_name(*expression) == "sysdate" ? parsed_call(function_of("sysdate")) : nullptr;
     case FUNCTION:
-      return rewrite_call(expression->Cast<FunctionExpression>(), spelling);
+      return rewrite_call(expression, spelling);
     case WINDOW:
       return rewrite_window(expression);
     case CAST:
       return rewrite_cast(expression);
+    case CASE:
+      return rewrite_case(expression);
+    case BETWEEN:
+      return rewrite_between(expression);
     case OPERATOR:
       return rewrite_operation(expression->Cast<duckdb::OperatorExpression>(), spelling);
     default:

@@ -2,12 +2,14 @@
 
 #include <duckdb/common/types/variant.hpp>
 
-#include <any>
+#include <array>
+#include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 
 #include "engine/dialect/call.h"
 #include "engine/errors.h"
@@ -55,19 +57,24 @@ template <typename T> inline constexpr LogicalTypeId kSqlType<Binary<T>> = Logic
 template <typename T> inline constexpr LogicalTypeId kSqlType<std::optional<T>> = kSqlType<T>;
 // clang-format on
 
-template <typename T>
-class ArgumentReader {
+// The values of one argument, whatever form its vector has.
+class Argument {
  public:
-  explicit ArgumentReader(std::pair<Vector&, idx_t> rows) : stored_(rows.first.GetType().InternalType()) {
-    rows.first.ToUnifiedFormat(rows.second, format_);
-  }
+  Argument(Vector& vector, idx_t count);
+  Argument(const Argument&) = delete;
+  Argument& operator=(const Argument&) = delete;
+  ~Argument();
 
-  bool has(idx_t row) const { return format_.validity.RowIsValid(format_.sel->get_index(row)); }
+  bool has(idx_t row) const;
+  bool may_have_nulls() const { return variants_ || !format_.unified.validity.AllValid(); }
 
+  template <typename T>
   T get(idx_t row) const {
     if constexpr (kSqlType<T> == LogicalTypeId::VARCHAR || kSqlType<T> == LogicalTypeId::BLOB) {
       const auto& text = at<duckdb::string_t>(row);
       return T{std::string_view(text.GetData(), text.GetSize())};
+    } else if constexpr (std::is_same_v<T, Super>) {
+      return {.values = *variants_, .row = row};
     } else if constexpr (std::is_same_v<T, Unscaled>) {
       if (stored_ == duckdb::PhysicalType::INT64) return {at<std::int64_t>(row)};
       if (stored_ == duckdb::PhysicalType::INT32) return {at<std::int32_t>(row)};
@@ -82,32 +89,12 @@ class ArgumentReader {
  private:
   template <typename Stored>
   const Stored& at(idx_t row) const {
-    return duckdb::UnifiedVectorFormat::GetDataUnsafe<Stored>(format_)[format_.sel->get_index(row)];
+    return duckdb::UnifiedVectorFormat::GetDataUnsafe<Stored>(format_.unified)[format_.unified.sel->get_index(row)];
   }
 
   duckdb::PhysicalType stored_;
-  duckdb::UnifiedVectorFormat format_;
-};
-
-template <>
-class ArgumentReader<Super> {
- public:
-  explicit ArgumentReader(std::pair<Vector&, idx_t> rows) : values_(unify(rows.first, rows.second, format_)) {}
-
-  bool has(idx_t row) const {
-    return values_.RowIsValid(row) && get(row).type() != duckdb::VariantLogicalType::VARIANT_NULL;
-  }
-  Super get(idx_t row) const { return {.values = values_, .row = row}; }
-
- private:
-  static const duckdb::RecursiveUnifiedVectorFormat& unify(Vector& vector, idx_t count,
-                                                           duckdb::RecursiveUnifiedVectorFormat& format) {
-    Vector::RecursiveToUnifiedFormat(vector, count, format);
-    return format;
-  }
-
   duckdb::RecursiveUnifiedVectorFormat format_;
-  duckdb::UnifiedVariantVectorData values_;
+  std::unique_ptr<duckdb::UnifiedVariantVectorData> variants_;  // of a super argument; points into the format
 };
 
 template <typename T>
@@ -132,57 +119,58 @@ void store_result(Vector& result, idx_t row, const T& value) {
   }
 }
 
-struct KernelState final : duckdb::FunctionLocalState {
-  static duckdb::unique_ptr<FunctionLocalState> make(duckdb::ExpressionState& /*state*/,
-                                                     const duckdb::BoundFunctionExpression& /*call*/,
-                                                     duckdb::FunctionData* /*data*/) {
-    return make_uniq<KernelState>();
-  }
+// All that is compiled once for each kernel.
+class RowLoop {
+ public:
+  virtual ~RowLoop() = default;
 
-  std::any kernel;
+  virtual std::unique_ptr<RowLoop> copy() const = 0;
+  // Computes the rows of `result` that are not null already.
+  virtual void run(const std::deque<Argument>& arguments, idx_t count, Vector& result) = 0;
 };
 
-template <typename Signature>
-struct KernelRunner;
+// An argument whose type is INVALID is left as it is.
+ExpressionPtr run_rows(Call& call, std::unique_ptr<RowLoop> loop, std::span<const LogicalTypeId> types,
+                       const LogicalType& result);
 
-template <typename Result, typename... Arguments>
-struct KernelRunner<std::function<Result(Arguments...)>> {
+template <typename Kernel, typename Signature = decltype(std::function(std::declval<Kernel>()))>
+class KernelLoop;
+
+template <typename Kernel, typename Result, typename... Values>
+class KernelLoop<Kernel, std::function<Result(Values...)>> final : public RowLoop {
+ public:
   static constexpr LogicalTypeId kResult = kSqlType<Result>;
-  static constexpr std::array<LogicalTypeId, sizeof...(Arguments)> kArguments{kSqlType<Arguments>...};
+  static constexpr std::array<LogicalTypeId, sizeof...(Values)> kArguments{kSqlType<Values>...};
 
-  template <typename Kernel, std::size_t... Index>
-  static void run(Kernel& kernel, DataChunk& input, Vector& result, std::index_sequence<Index...> /*indexes*/) {
-    const bool is_constant = input.AllConstant();
-    const idx_t count = is_constant ? 1 : input.size();
-    const std::tuple<ArgumentReader<Arguments>...> readers{std::pair<Vector&, idx_t>(input.data[Index], count)...};
-    result.SetVectorType(duckdb::VectorType::FLAT_VECTOR);
-    for (idx_t row = 0; row < count; ++row) {
-      if ((std::get<Index>(readers).has(row) && ...)) {
-        store_result(result, row, kernel(std::get<Index>(readers).get(row)...));
-      } else {
-        duckdb::FlatVector::SetNull(result, row, true);
-      }
-    }
-    if (is_constant) result.SetVectorType(duckdb::VectorType::CONSTANT_VECTOR);
+  // Not make_unique, which would add a smart pointer's worth of templates for each kernel.
+  static std::unique_ptr<RowLoop> of(const Kernel& kernel) { return std::unique_ptr<RowLoop>(new KernelLoop(kernel)); }
+
+  std::unique_ptr<RowLoop> copy() const override { return of(kernel_); }
+
+  void run(const std::deque<Argument>& arguments, idx_t count, Vector& result) override {
+    [&]<std::size_t... Index>(std::index_sequence<Index...> /*indexes*/) {
+      run_on(count, result, arguments[Index]...);
+    }(std::index_sequence_for<Values...>());
   }
+
+ private:
+  explicit KernelLoop(const Kernel& kernel) : kernel_(kernel) {}
+
+  void run_on(idx_t count, Vector& result, const auto&... arguments) {
+    const duckdb::ValidityMask& wanted = duckdb::FlatVector::Validity(result);
+    for (idx_t row = 0; row < count; ++row) {
+      if (wanted.RowIsValid(row)) store_result(result, row, kernel_(arguments.template get<Values>(row)...));
+    }
+  }
+
+  Kernel kernel_;
 };
 
 // Casts the call's arguments to the kernel's, and gives the expression that runs it on them. That must be the whole
 // of what the rule returns: DuckDB copies a plan by resolving each call again, by its name and its arguments.
 template <typename Kernel>
-ExpressionPtr run_kernel(Call& call, Kernel kernel, std::optional<LogicalType> result_type = std::nullopt) {
-  using Runner = KernelRunner<decltype(std::function(kernel))>;
-  for (std::size_t index = 0; index < Runner::kArguments.size(); ++index) {
-    if (Runner::kArguments[index] != LogicalTypeId::INVALID) call.convert(index, Runner::kArguments[index]);
-  }
-  const auto callback = [kernel = std::move(kernel)](DataChunk& input, duckdb::ExpressionState& state, Vector& result) {
-    std::any& own = duckdb::ExecuteFunctionState::GetFunctionState(state)->Cast<KernelState>().kernel;
-    if (!own.has_value()) own = kernel;
-    called_by_duckdb([&] {
-      Runner::run(std::any_cast<Kernel&>(own), input, result, std::make_index_sequence<Runner::kArguments.size()>());
-    });
-  };
-  return call.compute(result_type ? *result_type : Runner::kResult, callback, KernelState::make);
+ExpressionPtr run_kernel(Call& call, Kernel kernel, const LogicalType& result = KernelLoop<Kernel>::kResult) {
+  return run_rows(call, KernelLoop<Kernel>::of(kernel), KernelLoop<Kernel>::kArguments, result);
 }
 
 // The rule of a function that is a kernel and nothing more.

@@ -3,7 +3,7 @@
 #include <duckdb/planner/expression_iterator.hpp>
 #include <duckdb/planner/operator/logical_dependent_join.hpp>
 
-#include "engine/dialect/dialect.h"
+#include "engine/dialect/bound_forms.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -104,12 +104,9 @@ void repeat_filters(LogicalOperator& op) {
 }
 
 }  // namespace
-}  // namespace frazil::engine::dialect
-
-namespace frazil::engine {
 
 void filter_before_unnesting(LogicalOperator& plan) {
-  if (dialect::has_lateral_join(plan)) dialect::repeat_filters(plan);
+  if (has_lateral_join(plan)) repeat_filters(plan);
 }
 
-}  // namespace frazil::engine
+}  // namespace frazil::engine::dialect

@@ -13,6 +13,11 @@
 #include <duckdb/parser/statement/update_statement.hpp>
 #include <duckdb/parser/tableref/showref.hpp>
 
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
 namespace frazil::engine::dialect {
 
 ParsedPtr parsed_constant(duckdb::Value value) { return make_uniq<duckdb::ConstantExpression>(std::move(value)); }
@@ -26,6 +31,25 @@ std::string_view bare_name(const duckdb::ParsedExpression& expression) {
   if (expression.type != ExpressionType::COLUMN_REF) return {};
   const auto& names = expression.Cast<duckdb::ColumnRefExpression>().column_names;
   return names.size() == 1 ? names.front() : std::string_view();
+}
+
+bool is_ours(const std::string& catalog, const std::string& schema) {
+  return catalog.empty() && (schema.empty() || schema == DEFAULT_SCHEMA || schema == "pg_catalog");
+}
+
+Error at_expression(const Error& error, const duckdb::ParsedExpression& expression) {
+  return expression.query_location.IsValid() ? error.at(expression.query_location.GetIndex()) : error;
+}
+
+void expect_arguments(const duckdb::ParsedExpression& call, std::string_view name, bool has_them) {
+  if (has_them) return;
+  throw at_expression({ErrorKind::UndefinedFunction, std::format("wrong number of arguments for {}", name)}, call);
+}
+
+duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name) {
+  const duckdb::EntryLookupInfo lookup(duckdb::CatalogType::TABLE_ENTRY, name.table_name);
+  return duckdb::Catalog::GetEntry(context, name.catalog_name, name.schema_name, lookup,
+                                   duckdb::OnEntryNotFound::RETURN_NULL);
 }
 
 void TreeWalk::walk(duckdb::SQLStatement& statement) {
@@ -62,13 +86,21 @@ void TreeWalk::walk(duckdb::SQLStatement& statement) {
   }
 }
 
+bool TreeWalk::is_defined(const duckdb::BaseTableRef& name) const {
+  const auto is_it = [&](const std::string& defined) { return equals_ignoring_case(defined, name.table_name); };
+  return name.schema_name.empty() && std::ranges::any_of(defined_, is_it);
+}
+
 void TreeWalk::visit(ParsedPtr& expression) {
   if (!expression) return;
+  const std::size_t tallest_sibling = std::exchange(height_, 0);
   if (expression->GetExpressionClass() == duckdb::ExpressionClass::SUBQUERY) {
     visit(*expression->Cast<duckdb::SubqueryExpression>().subquery->node, true);
   }
   duckdb::ParsedExpressionIterator::EnumerateChildren(*expression, [this](ParsedPtr& child) { visit(child); });
+  ++height_;
   on_expression(expression);
+  height_ = std::max(height_, tallest_sibling);
 }
 
 void TreeWalk::visit(SourcePtr& source) {
@@ -112,6 +144,7 @@ void TreeWalk::visit_parts(duckdb::TableRef& source) {
 
 void TreeWalk::visit(duckdb::QueryNode& query, bool is_value) {
   const std::size_t outer_sources = sources_.size();
+  const std::size_t outer_names = defined_.size();
   visit(query.cte_map);
   if (query.type == duckdb::QueryNodeType::SELECT_NODE) {
     auto& select = query.Cast<duckdb::SelectNode>();
@@ -122,16 +155,19 @@ void TreeWalk::visit(duckdb::QueryNode& query, bool is_value) {
     for (auto& branch : query.Cast<duckdb::SetOperationNode>().children) visit(*branch, is_value);
   } else if (query.type == duckdb::QueryNodeType::RECURSIVE_CTE_NODE) {
     auto& recursion = query.Cast<duckdb::RecursiveCTENode>();
-    visit_all(recursion.left, recursion.right);
+    visit(recursion.left);
+    defined_.push_back(recursion.ctename);
+    visit(recursion.right);
   }
   duckdb::ParsedExpressionIterator::EnumerateQueryNodeModifiers(query, [this](ParsedPtr& part) { visit(part); });
   sources_.resize(outer_sources);
+  defined_.resize(outer_names);
 }
 
 void TreeWalk::visit(duckdb::CommonTableExpressionMap& with) {
   for (auto& [name, definition] : with.map) {
-    on_definition(name);
     visit(definition->query);
+    defined_.push_back(name);
   }
 }
 

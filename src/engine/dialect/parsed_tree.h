@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "engine/duck.h"
 
 namespace duckdb {
@@ -18,13 +19,14 @@ class UpdateSetInfo;
 namespace frazil::engine::dialect {
 
 using ParsedPtr = duckdb::unique_ptr<duckdb::ParsedExpression>;
+using ParsedList = duckdb::vector<ParsedPtr>;
 using SourcePtr = duckdb::unique_ptr<duckdb::TableRef>;
 
 ParsedPtr parsed_constant(duckdb::Value value);
 
 template <typename... Arguments>
 ParsedPtr parsed_call(const std::string& function, Arguments... arguments) {
-  duckdb::vector<ParsedPtr> list;
+  ParsedList list;
   (list.push_back(std::move(arguments)), ...);
   return make_uniq<duckdb::FunctionExpression>(function, std::move(list));
 }
@@ -33,16 +35,27 @@ bool is_call(const duckdb::ParsedExpression& expression, std::string_view functi
 // The name of a column that is written with no qualifier, or else nothing.
 std::string_view bare_name(const duckdb::ParsedExpression& expression);
 
+// A name with any other qualifier is DuckDB's own function, as in `system.main.avg(x)`.
+bool is_ours(const std::string& catalog, const std::string& schema);
+
+Error at_expression(const Error& error, const duckdb::ParsedExpression& expression);
+// Throws UndefinedFunction unless the call has them.
+void expect_arguments(const duckdb::ParsedExpression& call, std::string_view name, bool has_them);
+
+// The table or view of this name, or null.
+duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name);
+
 // Visits all of a statement. DuckDB's own iterators pass over subqueries, AS OF, DESCRIBE, PIVOT's columns and DML.
 class TreeWalk {
  public:
   virtual ~TreeWalk() = default;
 
   void walk(duckdb::SQLStatement& statement);
+  void walk(duckdb::QueryNode& query) { visit(query); }
+  void walk(ParsedPtr& expression) { visit(expression); }
 
  protected:
   // These come before the parts of what they are given. `is_value` marks a subquery within an expression.
-  virtual void on_definition(const std::string& /*name*/) {}
   virtual void on_select(duckdb::SelectNode& /*select*/, bool /*is_value*/) {}
   virtual void on_source(SourcePtr& /*source*/) {}
   // This comes after them.
@@ -50,6 +63,10 @@ class TreeWalk {
 
   // The items of FROM clauses that the current place can refer to.
   std::span<const duckdb::TableRef* const> sources() const { return sources_; }
+  // Whether the name means a query of a WITH clause here.
+  bool is_defined(const duckdb::BaseTableRef& name) const;
+  // Of the expression that `on_expression` is given, as it was before the walk.
+  std::size_t height() const { return height_; }
 
  private:
   template <typename... Parts>
@@ -76,6 +93,8 @@ class TreeWalk {
   void visit_parts(duckdb::TableRef& source);
 
   std::vector<const duckdb::TableRef*> sources_;
+  std::vector<std::string> defined_;
+  std::size_t height_ = 0;
 };
 
 }  // namespace frazil::engine::dialect

@@ -2,12 +2,11 @@
 #include <duckdb/parser/statement/delete_statement.hpp>
 #include <duckdb/parser/statement/explain_statement.hpp>
 
-#include <set>
-
 #include "base/error.h"
 #include "engine/dialect/column_names.h"
 #include "engine/dialect/dialect.h"
 #include "engine/dialect/expression_forms.h"
+#include "engine/dialect/planning_bounds.h"
 #include "engine/dialect/unnesting.h"
 
 namespace frazil::engine::dialect {
@@ -19,25 +18,27 @@ constexpr std::size_t kMaxJoinedItems = 100;
 // Tells PostgreSQL's own queries, which clients send to learn about tables, from those on a user's data.
 class CatalogQueryFinder final : public TreeWalk {
  public:
-  bool reads_only_catalog() const { return reads_catalog_ && std::ranges::includes(defined_, others_); }
+  explicit CatalogQueryFinder(ClientContext& context) : context_(context) {}
+
+  bool reads_only_catalog() const { return reads_catalog_ && !reads_others_; }
 
  private:
-  void on_definition(const std::string& name) override { defined_.insert(name); }
-
   void on_source(SourcePtr& source) override {
     if (source->type != duckdb::TableReferenceType::BASE_TABLE) return;
     const auto& table = source->Cast<duckdb::BaseTableRef>();
-    if (table.schema_name == "pg_catalog" || table.schema_name == "information_schema" ||
-        (table.schema_name.empty() && table.table_name.starts_with("pg_"))) {
-      reads_catalog_ = true;
-    } else {
-      others_.insert(table.table_name);
-    }
+    if (!is_defined(table)) (is_of_catalog(table) ? reads_catalog_ : reads_others_) = true;
   }
 
+  bool is_of_catalog(const duckdb::BaseTableRef& table) const {
+    if (table.schema_name == "pg_catalog" || table.schema_name == "information_schema") return true;
+    if (!table.schema_name.empty() || !table.table_name.starts_with("pg_")) return false;
+    const auto entry = find_relation(context_, table);
+    return entry && entry->ParentSchema().name == "pg_catalog";
+  }
+
+  ClientContext& context_;
   bool reads_catalog_ = false;
-  std::set<std::string> defined_;
-  std::set<std::string> others_;
+  bool reads_others_ = false;
 };
 
 // `SELECT TOP n a` arrives as `SELECT redshift_top(n), a`.
@@ -79,6 +80,7 @@ class Rewrite final : public TreeWalk {
   void on_select(duckdb::SelectNode& select, bool is_value) override {
     move_top_to_limit(select);
     if (!is_value) name_columns(select);
+    bound_alias_chains(select);
   }
 
   void on_source(SourcePtr& source) override {
@@ -86,7 +88,10 @@ class Rewrite final : public TreeWalk {
     unnest_if_path(context_, source, sources());
   }
 
-  void on_expression(ParsedPtr& expression) override { rewrite_expression(expression, spelling_); }
+  void on_expression(ParsedPtr& expression) override {
+    rewrite_expression(expression, spelling_);
+    add_checkpoint(expression, height());
+  }
 
   ClientContext& context_;
   Spelling spelling_;
@@ -99,7 +104,7 @@ namespace frazil::engine {
 
 void rewrite_as_redshift(ClientContext& context, duckdb::SQLStatement& statement, const std::string& text) {
   dialect::join_using_items(statement);
-  dialect::CatalogQueryFinder finder;
+  dialect::CatalogQueryFinder finder(context);
   if (text.contains('[')) finder.walk(statement);
   std::string stripped;
   const std::string& parsed = duckdb::Parser::StripUnicodeSpaces(text, stripped) ? stripped : text;

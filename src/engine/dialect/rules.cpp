@@ -12,8 +12,9 @@ namespace {
 const std::map<std::string, const Rule*, std::less<>>& rules_by_function() {
   static const auto rules = [] {
     std::map<std::string, const Rule*, std::less<>> all;
-    for (const auto& group : {arithmetic_rules(), date_rules(), format_rules(), json_rules(), pattern_rules(),
-                              regexp_rules(), string_rules(), super_rules(), super_order_rules()}) {
+    for (const auto& group :
+         {arithmetic_rules(), branch_rules(), date_rules(), format_rules(), json_rules(), math_rules(), pattern_rules(),
+          planning_rules(), regexp_rules(), string_rules(), super_rules(), super_order_rules(), text_cast_rules()}) {
       for (const Rule& rule : group) all.emplace(function_of(rule.name), &rule);
     }
     return all;
@@ -35,6 +36,8 @@ duckdb::unique_ptr<duckdb::FunctionData> choose_rule(ClientContext& /*context*/,
 }
 
 ExpressionPtr resolve_rule(duckdb::FunctionBindExpressionInput& input) {
+  // DuckDB itself does not look until it has bound the whole statement.
+  if (input.context.IsInterrupted()) throw duckdb::InterruptException();
   const Rule& rule = input.bind_data->Cast<ChosenRule>().rule;
   Call call(input.context, rule.name, std::move(input.children));
   if (call.size() < rule.fewest_arguments || call.size() > rule.most_arguments) call.refuse();

@@ -67,6 +67,31 @@ ExpressionPtr resolve_on_text(Call& call) {
   return call.forward(std::string(call.name()));
 }
 
+// DuckDB would take every kind of space in Unicode.
+template <bool Front, bool Back>
+ExpressionPtr resolve_trim(Call& call) {
+  if (call.size() == 2) return forward_texts(call, Front && Back ? "trim" : Front ? "ltrim" : "rtrim");
+  return run_kernel(call, [](std::string_view text) {
+    if (Front) text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return Back ? text.substr(0, text.find_last_not_of(' ') + 1) : text;
+  });
+}
+
+// A negative number counts from the end.
+std::string_view split_part(std::string_view text, std::string_view delimiter, std::int64_t number) {
+  if (delimiter.empty()) return number == 1 || number == -1 ? text : "";
+  if (number < 0) {
+    number += 2;
+    for (std::size_t at = 0; (at = text.find(delimiter, at)) != std::string_view::npos; at += delimiter.size())
+      ++number;
+  }
+  for (; number > 1 && !text.empty(); --number) {
+    const std::size_t at = text.find(delimiter);
+    text.remove_prefix(at == std::string_view::npos ? text.size() : at + delimiter.size());
+  }
+  return number < 1 ? "" : text.substr(0, text.find(delimiter));
+}
+
 ExpressionPtr resolve_pad(Call& call) {
   call.complete(2, {" "});
   call.convert(1, LogicalType::INTEGER);
@@ -74,9 +99,15 @@ ExpressionPtr resolve_pad(Call& call) {
   return resolve_on_text(call);
 }
 
+ExpressionPtr resolve_strpos(Call& call) { return call.cast(forward_texts(call, "strpos"), LogicalType::INTEGER); }
+
 ExpressionPtr resolve_charindex(Call& call) {
   std::swap(call[0], call[1]);
-  return call.cast(forward_texts(call, "strpos"), LogicalType::INTEGER);
+  return resolve_strpos(call);
+}
+
+std::int32_t octetindex(std::string_view part, std::string_view text) {
+  return static_cast<std::int32_t>(text.find(part) + 1);
 }
 
 ExpressionPtr resolve_length(Call& call) {
@@ -171,7 +202,14 @@ constexpr auto kStringRules = std::to_array<Rule>({
     {"substring", 2, 3, resolve_substring},
     {"first_bytes", 2, 2, kernel_rule<first_bytes>},
     {"concat", 1, kAnyNumber, resolve_concat},
-    {"btrim", 1, 2, [](Call& call) { return forward_texts(call, "trim"); }},
+    {"trim", 1, 2, resolve_trim<true, true>},
+    {"ltrim", 1, 2, resolve_trim<true, false>},
+    {"rtrim", 1, 2, resolve_trim<false, true>},
+    {"split_part", 3, 3, kernel_rule<split_part>},
+    {"upper", 1, 1, resolve_on_text},
+    {"lower", 1, 1, resolve_on_text},
+    {"reverse", 1, 1, resolve_on_text},
+    {"translate", 3, 3, [](Call& call) { return forward_texts(call, "translate"); }},
     {"left", 2, 2, resolve_on_text},
     {"right", 2, 2, resolve_on_text},
     {"md5", 1, 1, resolve_on_text},
@@ -180,7 +218,8 @@ constexpr auto kStringRules = std::to_array<Rule>({
     {"rpad", 2, 3, resolve_pad},
     {"to_hex", 1, 1, [](Call& call) { return call.apply("lower", call.forward("to_hex")); }},
     {"charindex", 2, 2, resolve_charindex},
-    {"len", 1, 1, resolve_length},
+    {"strpos", 2, 2, resolve_strpos},
+    {"octetindex", 2, 2, kernel_rule<octetindex>},
     {"length", 1, 1, resolve_length},
     {"octet_length", 1, 1, resolve_octet_length},
     {"initcap", 1, 1, kernel_rule<initcap>},

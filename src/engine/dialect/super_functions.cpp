@@ -4,6 +4,7 @@
 
 #include "engine/copy/json_cells.h"
 #include "engine/copy/variant_cells.h"
+#include "engine/dialect/bound_forms.h"
 #include "engine/dialect/super_value.h"
 #include "engine/duck_json.h"
 
@@ -32,17 +33,21 @@ std::optional<std::string> super_text(Super value) {
 ExpressionPtr resolve_lax_cast(Call& call) {
   if (call[0]->type != ExpressionType::OPERATOR_CAST) return call.take(0);
   auto& cast = call[0]->Cast<duckdb::BoundCastExpression>();
+  // DuckDB may work out a TRY_CAST while it binds, and keep the null.
+  if (cast.try_cast) read_moment_as_redshift(call.context(), cast);
   if (cast.child->return_type.id() != LogicalTypeId::VARIANT || cast.return_type.IsNested()) return call.take(0);
   return call.cast(std::move(cast.child), cast.return_type);
 }
 
 // A list of a super array's elements. DuckDB's cast gives up on all rows if one holds no array.
 void list_elements(DataChunk& input, duckdb::ExpressionState& /*state*/, Vector& result) {
-  const ArgumentReader<Super> values({input.data[0], input.size()});
+  const Argument values(input.data[0], input.size());
   duckdb::SelectionVector arrays(input.size());
   duckdb::SelectionVector places(input.size());
   idx_t count = 0;
-  const auto is_array = [&](idx_t row) { return values.has(row) && kind_of(values.get(row)) == SuperKind::Array; };
+  const auto is_array = [&](idx_t row) {
+    return values.has(row) && kind_of(values.get<Super>(row)) == SuperKind::Array;
+  };
   for (idx_t row = 0; row < input.size(); ++row) {
     places.set_index(row, is_array(row) ? count : 0);
     if (is_array(row)) arrays.set_index(count++, row);
@@ -105,6 +110,13 @@ ExpressionPtr resolve_array(Call& call) {
   return call.cast(call.forward("list_value"), LogicalType::VARIANT());
 }
 
+ExpressionPtr resolve_array_concat(Call& call) {
+  const auto is_super = [&](std::size_t index) { return call.is(index, LogicalTypeId::VARIANT); };
+  if (call.size() != 2 || !is_super(0) || !is_super(1)) return call.forward("array_concat");
+  const auto elements = [&](std::size_t index) { return call.apply(function_of("elements"), call.take(index)); };
+  return call.cast(call.apply("||", elements(0), elements(1)), LogicalType::VARIANT());
+}
+
 ExpressionPtr resolve_array_length(Call& call) {
   if (!call.is(0, LogicalTypeId::VARIANT)) return call.cast(call.forward("array_length"), LogicalType::INTEGER);
   return run_kernel(call, [](Super value) {
@@ -122,12 +134,12 @@ ExpressionPtr resolve_split_to_array(Call& call) {
 
 // DuckDB's cast from JSON would pass a decimal through a double.
 void parse_documents(DataChunk& input, duckdb::ExpressionState& /*state*/, Vector& result) {
-  const ArgumentReader<std::string_view> texts({input.data[0], input.size()});
+  const Argument texts(input.data[0], input.size());
   CellStore store;
   std::vector<Cell> cells(input.size());
   try {
     for (idx_t row = 0; row < input.size(); ++row) {
-      if (texts.has(row)) cells[row] = parse_json(texts.get(row), store);
+      if (texts.has(row)) cells[row] = parse_json(texts.get<std::string_view>(row), store);
     }
   } catch (const Error& error) {
     throw_into_duckdb({ErrorKind::InvalidValue, error.message()});
@@ -179,6 +191,7 @@ constexpr auto kSuperRules = std::to_array<Rule>({
     {"subscript", 2, 2, resolve_subscript},
     {"subarray", 2, 3, resolve_subarray},
     {"array", 0, kAnyNumber, resolve_array},
+    {"array_concat", 1, kAnyNumber, resolve_array_concat},
     {"get_array_length", 1, 1, resolve_array_length},
     {"split_to_array", 1, 2, resolve_split_to_array},
     {"json_parse", 1, 1, resolve_json_parse},

@@ -3,20 +3,19 @@
 
 #include <duckdb/catalog/catalog_entry/scalar_function_catalog_entry.hpp>
 #include <duckdb/function/scalar/variant_utils.hpp>
-#include <duckdb/planner/logical_operator_visitor.hpp>
 
 #include <bit>
 #include <cmath>
 #include <map>
 
-#include "engine/dialect/dialect.h"
+#include "engine/dialect/bound_forms.h"
 #include "engine/dialect/super_value.h"
+#include "engine/variant/builder.h"
 
 namespace frazil::engine::dialect {
 namespace {
 
 constexpr std::uint64_t kSignBit = std::uint64_t{1} << 63;
-constexpr int kMaxKeyDepth = 1000;
 
 void append_big_endian(std::string& key, std::uint64_t bits) {
   key.append_range(std::bit_cast<std::array<char, sizeof(bits)>>(std::byteswap(bits)));
@@ -36,9 +35,7 @@ void append_text_key(std::string& key, std::string_view text) {
 }
 
 void append_key(std::string& key, const Super& value, int depth) {
-  if (depth > kMaxKeyDepth) {
-    throw Error(ErrorKind::LimitExceeded, std::format("a super value is nested more than {} deep", kMaxKeyDepth));
-  }
+  check_variant_depth(depth);
   const SuperKind kind = kind_of(value);
   key += static_cast<char>(std::to_underlying(kind) + 1);
   if (kind == SuperKind::Number) return append_number_key(key, number_in(value));
@@ -77,30 +74,6 @@ std::optional<std::int32_t> compare_keys(Binary<std::string_view> left, Binary<s
   return are_of_one_kind ? std::optional(left.bytes.compare(right.bytes)) : std::nullopt;
 }
 
-class OrderingVisitor final : public duckdb::LogicalOperatorVisitor {
- public:
-  explicit OrderingVisitor(ClientContext& context) : context_(context) {}
-
- protected:
-  using LogicalOperatorVisitor::VisitReplace;
-  ExpressionPtr VisitReplace(duckdb::BoundComparisonExpression& comparison, ExpressionPtr* /*place*/) override {
-    const bool orders = comparison.type >= ExpressionType::COMPARE_LESSTHAN &&
-                        comparison.type <= ExpressionType::COMPARE_GREATERTHANOREQUALTO;
-    if (!orders || comparison.left->type != ExpressionType::BOUND_FUNCTION ||
-        comparison.left->Cast<duckdb::BoundFunctionExpression>().function.name != function_of("comparable")) {
-      return nullptr;
-    }
-    Expressions keys;
-    keys.push_back(std::move(comparison.left));
-    keys.push_back(std::exchange(comparison.right, bound_constant(0)));
-    comparison.left = bound_call(context_, function_of("compare_keys"), std::move(keys));
-    return nullptr;
-  }
-
- private:
-  ClientContext& context_;
-};
-
 constexpr auto kSuperOrderRules = std::to_array<Rule>({
     {"comparable", 1, 1, resolve_comparable},
     {"compare_keys", 2, 2, kernel_rule<compare_keys>},
@@ -125,12 +98,17 @@ void register_super_order(duckdb::ExtensionLoader& loader) {
   }
 }
 
-}  // namespace frazil::engine::dialect
-
-namespace frazil::engine {
-
-void compare_super_values_by_kind(ClientContext& context, LogicalOperator& plan) {
-  dialect::OrderingVisitor(context).VisitOperator(plan);
+void compare_super_values_by_kind(ClientContext& context, duckdb::BoundComparisonExpression& comparison) {
+  const bool orders = comparison.type >= ExpressionType::COMPARE_LESSTHAN &&
+                      comparison.type <= ExpressionType::COMPARE_GREATERTHANOREQUALTO;
+  if (!orders || comparison.left->type != ExpressionType::BOUND_FUNCTION ||
+      comparison.left->Cast<duckdb::BoundFunctionExpression>().function.name != function_of("comparable")) {
+    return;
+  }
+  Expressions keys;
+  keys.push_back(std::move(comparison.left));
+  keys.push_back(std::exchange(comparison.right, bound_constant(0)));
+  comparison.left = bound_call(context, function_of("compare_keys"), std::move(keys));
 }
 
-}  // namespace frazil::engine
+}  // namespace frazil::engine::dialect

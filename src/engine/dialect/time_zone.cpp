@@ -85,13 +85,11 @@ struct TimeZone::Rules {
 };
 
 TimeZone::TimeZone(std::string_view name) {
-  const std::string lower = to_lower(name);
-  for (const auto& [abbreviation, minutes] : kZoneAbbreviations) {
-    if (abbreviation != lower) continue;
-    fixed_offset_ = minutes * kMicrosInMinute;
+  if (const std::optional<int> minutes = abbreviated_offset(name)) {
+    fixed_offset_ = *minutes * kMicrosInMinute;
     return;
   }
-  if (const auto known = zone_names().find(lower); known != zone_names().end()) {
+  if (const auto known = zone_names().find(to_lower(name)); known != zone_names().end()) {
     rules_ = std::make_unique<Rules>();
     rules_->zone.reset(icu::TimeZone::createTimeZone(icu::UnicodeString::fromUTF8(known->second)));
   } else if (const std::optional<WrittenOffset> offset = read_offset(name)) {
@@ -103,22 +101,13 @@ TimeZone::TimeZone(std::string_view name) {
 
 TimeZone::~TimeZone() = default;
 
-std::int64_t TimeZone::offset_at(std::int64_t instant) const {
+std::int64_t TimeZone::offset(std::int64_t time, bool is_local) const {
   if (!rules_) return fixed_offset_;
   std::int32_t standard = 0;
   std::int32_t daylight = 0;
   UErrorCode status = U_ZERO_ERROR;
-  rules_->zone->getOffset(to_icu_date(instant), 0, standard, daylight, status);
-  return std::int64_t{standard + daylight} * 1000;
-}
-
-std::int64_t TimeZone::offset_of(std::int64_t local) const {
-  if (!rules_) return fixed_offset_;
-  std::int32_t standard = 0;
-  std::int32_t daylight = 0;
-  UErrorCode status = U_ZERO_ERROR;
-  // With `local` set, ICU takes the offset from before a gap, and from after an overlap.
-  rules_->zone->getOffset(to_icu_date(local), 1, standard, daylight, status);
+  // For a local time, ICU takes the offset from before a gap, and from after an overlap.
+  rules_->zone->getOffset(to_icu_date(time), static_cast<UBool>(is_local), standard, daylight, status);
   return std::int64_t{standard + daylight} * 1000;
 }
 
@@ -132,6 +121,13 @@ std::string TimeZone::abbreviation_at(std::int64_t instant) const {
   std::string text;
   return rules_->zone->getDisplayName(static_cast<UBool>(is_daylight), icu::TimeZone::SHORT, icu::Locale::getUS(), name)
       .toUTF8String(text);
+}
+
+std::optional<int> abbreviated_offset(std::string_view name) {
+  for (const auto& [abbreviation, minutes] : kZoneAbbreviations) {
+    if (equals_ignoring_case(abbreviation, name)) return minutes;
+  }
+  return std::nullopt;
 }
 
 std::string session_zone_name(std::string_view setting) {

@@ -17,16 +17,21 @@ class TimeZone {
   ~TimeZone();
 
   // East of UTC, at an instant.
-  std::int64_t offset_at(std::int64_t instant) const;
+  std::int64_t offset_at(std::int64_t instant) const { return offset(instant, false); }
   // The same at a time on the zone's clocks. One that they skip or repeat is read as standard time.
-  std::int64_t offset_of(std::int64_t local) const;
+  std::int64_t offset_of(std::int64_t local) const { return offset(local, true); }
   std::string abbreviation_at(std::int64_t instant) const;
 
  private:
+  std::int64_t offset(std::int64_t time, bool is_local) const;
+
   struct Rules;
   std::unique_ptr<Rules> rules_;  // null for a fixed offset
   std::int64_t fixed_offset_ = 0;
 };
+
+// In minutes east of UTC, if the name is an abbreviation with one meaning.
+std::optional<int> abbreviated_offset(std::string_view name);
 
 // The name by which DuckDB knows the zone that `SET timezone` means, where `UTC+3` counts westwards and `+03:00` or
 // `3 hours` eastwards. Throws InvalidArgument for an abbreviation, or an offset that is not whole hours.

@@ -46,12 +46,6 @@ void unnest_respelled(SourcePtr& source) {
                        names.size() > 1 ? names[1] : "");
 }
 
-bool table_exists(ClientContext& context, const duckdb::BaseTableRef& table) {
-  const duckdb::EntryLookupInfo lookup(duckdb::CatalogType::TABLE_ENTRY, table.table_name);
-  return duckdb::Catalog::GetEntry(context, table.catalog_name, table.schema_name, lookup,
-                                   duckdb::OnEntryNotFound::RETURN_NULL) != nullptr;
-}
-
 }  // namespace
 
 void unnest_if_path(ClientContext& context, SourcePtr& source, std::span<const duckdb::TableRef* const> earlier) {
@@ -64,7 +58,7 @@ void unnest_if_path(ClientContext& context, SourcePtr& source, std::span<const d
     return source_name(*other) == path.front() && (path.size() > 1 || is_unnested(*other));
   });
   // A table may have the name of a schema, as in `FROM sales, sales.orders`.
-  if (!starts_at_source || table.at_clause || table_exists(context, table)) return;
+  if (!starts_at_source || table.at_clause || find_relation(context, table)) return;
   ParsedPtr array = make_uniq<duckdb::ColumnRefExpression>(std::move(path));
   array->SetQueryLocation(table.query_location);
   source = elements_of(std::move(array), source_name(table), "");

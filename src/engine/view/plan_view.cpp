@@ -11,10 +11,13 @@ namespace frazil::engine {
 ViewPlan plan_view(Connection& connection, const table::ViewDefinition& view, const std::string& sql) {
   ClientContext& context = connection.context();
   ClientState::of(context).intent = {};
+  context.ClearInterrupt();  // a request that came between statements is not for this one
   ViewPlan plan;
   const auto bind = [&] {
-    const duckdb::unique_ptr<duckdb::SQLStatement> query = parse_view_query(context, view, sql);
-    const duckdb::BoundStatement bound = duckdb::Binder::CreateBinder(context)->Bind(*query);
+    const SelectPtr query = parse_view_query(context, view, sql);
+    refuse_cycle(context, view, *query);
+    const duckdb::BoundStatement bound =
+        duckdb::Binder::CreateBinder(context)->Bind(static_cast<duckdb::SQLStatement&>(*query));
     for (const auto& [name, type] : std::views::zip(bound.names, bound.types)) {
       plan.columns.push_back(to_nearest_field(to_lower(name), type));
     }

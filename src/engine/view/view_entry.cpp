@@ -32,6 +32,8 @@ class ViewEntry final : public duckdb::ViewCatalogEntry {
 
   // Not made with the entry, since that looks up further views, and two of them may name each other.
   const duckdb::SelectStatement& GetQuery() override {
+    // Views that each read another twice can keep the binder busy for ever.
+    if (context_.IsInterrupted()) throw duckdb::InterruptException();
     if (!query) called_by_duckdb([this] { expand(table::definition_of(view_)); });
     return *query;
   }

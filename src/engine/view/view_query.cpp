@@ -1,103 +1,59 @@
 #include "engine/view/view_query.h"
 
-#include <duckdb/parser/expression/subquery_expression.hpp>
-#include <duckdb/parser/parsed_expression_iterator.hpp>
-#include <duckdb/parser/query_node/list.hpp>
-#include <duckdb/parser/tableref/list.hpp>
+#include <duckdb/catalog/catalog_entry/view_catalog_entry.hpp>
+
+#include <algorithm>
+#include <set>
+#include <vector>
 
 #include "base/error.h"
-#include "base/text.h"
+#include "engine/dialect/parsed_tree.h"
 #include "engine/parse_statement.h"
 
 namespace frazil::engine {
 namespace {
 
-using duckdb::ParsedExpression;
-using duckdb::QueryNode;
-using duckdb::TableRef;
-using duckdb::TableReferenceType;
+using duckdb::BaseTableRef;
 
-// Calls back for every source and expression of a query, at any depth.
-void walk_query(QueryNode& query, const std::function<void(TableRef&)>& on_source,
-                const std::function<void(ParsedExpression&)>& on_expression) {
-  using Iterator = duckdb::ParsedExpressionIterator;
-  const auto walk = [&](this const auto& self, ParsedExpression& expression) -> void {
-    on_expression(expression);
-    if (expression.GetExpressionClass() == duckdb::ExpressionClass::SUBQUERY) {
-      walk_query(*expression.Cast<duckdb::SubqueryExpression>().subquery->node, on_source, on_expression);
-    }
-    Iterator::EnumerateChildren(expression, [&](ParsedExpression& child) { self(child); });
-  };
-  Iterator::EnumerateQueryNodeChildren(query, [&](auto& child) { walk(*child); }, on_source);
-}
-
-// Sorts the names of a query that have no schema into those of its WITH clauses, and the rest.
-class BareNames {
+// The names of tables and views in a query, without those of its WITH clauses.
+class RelationNames final : public dialect::TreeWalk {
  public:
-  explicit BareNames(QueryNode& query) {
-    note_scopes(query);
-    walk_query(
-        query,
-        [&](TableRef& source) {
-          if (source.type == TableReferenceType::SUBQUERY)
-            note_scopes(*source.Cast<duckdb::SubqueryRef>().subquery->node);
-        },
-        [&](ParsedExpression& expression) {
-          if (expression.GetExpressionClass() != duckdb::ExpressionClass::SUBQUERY) return;
-          note_scopes(*expression.Cast<duckdb::SubqueryExpression>().subquery->node);
-        });
-    tables_ = in(query);
-    std::erase_if(tables_, [&](const duckdb::BaseTableRef* name) { return defined_.contains(name); });
+  static std::vector<BaseTableRef*> in(duckdb::QueryNode& query) {
+    RelationNames finder;
+    finder.walk(query);
+    return std::move(finder.names_);
   }
-
-  const std::vector<duckdb::BaseTableRef*>& tables() const { return tables_; }
 
  private:
-  static std::vector<duckdb::BaseTableRef*> in(QueryNode& query) {
-    std::vector<duckdb::BaseTableRef*> names;
-    const auto collect = [&](TableRef& source) {
-      if (source.type != TableReferenceType::BASE_TABLE) return;
-      if (auto& name = source.Cast<duckdb::BaseTableRef>(); name.schema_name.empty()) names.push_back(&name);
-    };
-    walk_query(query, collect, [](ParsedExpression&) {});
-    return names;
+  void on_source(dialect::SourcePtr& source) override {
+    if (source->type != duckdb::TableReferenceType::BASE_TABLE) return;
+    if (auto& name = source->Cast<BaseTableRef>(); !is_defined(name)) names_.push_back(&name);
   }
 
-  // A WITH name holds in all of its query but the definitions up to its own.
-  void note_scopes(QueryNode& query) {
-    std::set<duckdb::BaseTableRef*> out_of_reach;
-    for (auto& [name, definition] : query.cte_map.map) {
-      out_of_reach.insert_range(in(*definition->query->node));
-      note_scopes(*definition->query->node);
-      note_uses(query, name, out_of_reach);
-    }
-    if (query.type == duckdb::QueryNodeType::SET_OPERATION_NODE) {
-      for (auto& child : query.Cast<duckdb::SetOperationNode>().children) note_scopes(*child);
-    } else if (query.type == duckdb::QueryNodeType::RECURSIVE_CTE_NODE) {
-      auto& recursive = query.Cast<duckdb::RecursiveCTENode>();
-      note_uses(*recursive.right, recursive.ctename, {});
-      note_scopes(*recursive.left);
-      note_scopes(*recursive.right);
-    }
-  }
-
-  void note_uses(QueryNode& query, const std::string& name, const std::set<duckdb::BaseTableRef*>& out_of_reach) {
-    for (duckdb::BaseTableRef* use : in(query)) {
-      if (equals_ignoring_case(use->table_name, name) && !out_of_reach.contains(use)) defined_.insert(use);
-    }
-  }
-
-  std::set<const duckdb::BaseTableRef*> defined_;
-  std::vector<duckdb::BaseTableRef*> tables_;
+  std::vector<BaseTableRef*> names_;
 };
 
-void tie_name(ClientContext& context, const table::ViewDefinition& view, duckdb::BaseTableRef& name) {
+class PositionEraser final : public dialect::TreeWalk {
+  void on_source(dialect::SourcePtr& source) override {
+    source->query_location.SetInvalid();
+    if (source->type != duckdb::TableReferenceType::TABLE_FUNCTION) return;
+    source->Cast<duckdb::TableFunctionRef>().function->SetQueryLocation({});
+  }
+
+  void on_expression(dialect::ParsedPtr& expression) override { expression->SetQueryLocation({}); }
+};
+
+bool is_own_name(const table::ViewDefinition& view, const BaseTableRef& name) {
+  return name.catalog_name == view.name.database && name.schema_name == view.name.schema &&
+         name.table_name == view.name.table;
+}
+
+void tie_name(ClientContext& context, const table::ViewDefinition& view, BaseTableRef& name) {
+  // The view does not hide what had its name further along the path.
   const auto is_in = [&](const std::string& database, const std::string& schema) {
-    const duckdb::EntryLookupInfo lookup(duckdb::CatalogType::TABLE_ENTRY, name.table_name);
     name.catalog_name = database;
     name.schema_name = schema;
-    return duckdb::Catalog::GetEntry(context, database, schema, lookup, duckdb::OnEntryNotFound::RETURN_NULL) !=
-           nullptr;
+    return !is_own_name(view, name) && dialect::find_relation(context, name);
   };
   if (std::ranges::any_of(view.search_path, [&](const auto& schema) { return is_in(view.database, schema); })) return;
   if (is_in(SYSTEM_CATALOG, "pg_catalog")) return;
@@ -108,6 +64,12 @@ void tie_name(ClientContext& context, const table::ViewDefinition& view, duckdb:
   name.schema_name = view.search_path.front();
 }
 
+void tie_database(ClientContext& context, const table::ViewDefinition& view, BaseTableRef& name) {
+  if (duckdb::Catalog::GetSchema(context, view.database, name.schema_name, duckdb::OnEntryNotFound::RETURN_NULL)) {
+    name.catalog_name = view.database;
+  }
+}
+
 }  // namespace
 
 SelectPtr parse_view_query(ClientContext& context, const table::ViewDefinition& view, const std::string& sql) {
@@ -116,23 +78,31 @@ SelectPtr parse_view_query(ClientContext& context, const table::ViewDefinition& 
     throw Error(ErrorKind::InvalidDefinition, "a view must be a query, and have no parameters");
   }
   auto query = duckdb::unique_ptr_cast<duckdb::SQLStatement, duckdb::SelectStatement>(std::move(statement));
-  const BareNames names(*query->node);
-  for (duckdb::BaseTableRef* name : names.tables()) tie_name(context, view, *name);
-  const auto tie_database = [&](TableRef& source) {
-    if (source.type != TableReferenceType::BASE_TABLE) return;
-    auto& name = source.Cast<duckdb::BaseTableRef>();
-    const bool is_ours = duckdb::Catalog::GetSchema(context, view.database, name.schema_name,
-                                                    duckdb::OnEntryNotFound::RETURN_NULL) != nullptr;
-    if (name.catalog_name.empty() && !name.schema_name.empty() && is_ours) name.catalog_name = view.database;
-  };
-  walk_query(*query->node, tie_database, [](ParsedExpression&) {});
+  for (BaseTableRef* name : RelationNames::in(*query->node)) {
+    if (name->schema_name.empty()) {
+      tie_name(context, view, *name);
+    } else if (name->catalog_name.empty()) {
+      tie_database(context, view, *name);
+    }
+  }
   return query;
 }
 
-void forget_positions(duckdb::SelectStatement& query) {
-  walk_query(
-      *query.node, [](TableRef& source) { source.query_location.SetInvalid(); },
-      [](ParsedExpression& expression) { expression.SetQueryLocation({}); });
+void refuse_cycle(ClientContext& context, const table::ViewDefinition& view, duckdb::SelectStatement& query) {
+  std::set<const duckdb::CatalogEntry*> seen;
+  for (std::vector<BaseTableRef*> names = RelationNames::in(*query.node); !names.empty();) {
+    const BaseTableRef& name = *names.back();
+    names.pop_back();
+    auto entry = dialect::find_relation(context, name);
+    const bool is_view = entry && entry->type == duckdb::CatalogType::VIEW_ENTRY;
+    if (is_own_name(view, name) && (is_view || (!entry && view.is_late_binding))) {
+      throw Error(ErrorKind::InvalidDefinition, std::format("view \"{}\" would read itself", view.name.to_string()));
+    }
+    if (!is_view || entry->ParentCatalog().IsSystemCatalog() || !seen.insert(entry.get()).second) continue;
+    names.append_range(RelationNames::in(*entry->Cast<duckdb::ViewCatalogEntry>().GetQuery().node));
+  }
 }
+
+void forget_positions(duckdb::SelectStatement& query) { PositionEraser().walk(*query.node); }
 
 }  // namespace frazil::engine

@@ -131,7 +131,7 @@ constexpr auto kRules = std::to_array<SettingRule>({
     {"integer_datetimes", "on"},
     {"IntervalStyle", "postgres", interval_style},
     {"is_superuser", "off"},
-    {"json_serialization_enable", "on", only_on},
+    {"json_serialization_enable", "on", boolean},
     {"json_serialization_parse_nested_strings", "off", only_off},
     {"max_concurrency_scaling_clusters", "1", integer<0, 10>},
     {"max_identifier_length", "127"},

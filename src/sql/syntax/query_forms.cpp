@@ -45,8 +45,9 @@ class FormRespeller {
  private:
   // What is known within one pair of brackets.
   struct Level {
-    std::string converts_to;  // the type, if they are CONVERT's
-    bool is_listagg = false;
+    std::string converts_to;   // the type, if they are CONVERT's
+    std::vector<bool> cases;   // for each open CASE, whether its operand has yet to end
+    bool takes_order = false;  // by WITHIN GROUP
     bool is_query = false;
     bool in_from = false;
     bool in_similar_to = false;
@@ -72,12 +73,27 @@ class FormRespeller {
       replace_next(1, "redshift_array");
     } else if (word.is("convert") && next.is("(")) {
       respell_convert();
-    } else if (word.is("listagg") && next.is("(")) {
-      coming_.is_listagg = true;
+    } else if (word.is_any({"listagg", "percentile_cont", "percentile_disc"}) && next.is("(")) {
+      coming_.takes_order = true;
+    } else if (word.is_any({"case", "when", "end"})) {
+      respell_case(level.cases);
     } else if (word.is_any({"similar", "like", "ilike"})) {
       level.in_similar_to = word.is("similar");
     } else if (word.is("escape") && std::exchange(level.in_similar_to, false)) {
       replace_next(1, "~@~ ");
+    }
+  }
+
+  // The executor's parser would copy the operand of a CASE for each WHEN, and so those within it many times over.
+  void respell_case(std::vector<bool>& cases) {
+    if (in_.at("case")) {
+      cases.push_back(!in_.peek(1).is("when"));
+      if (cases.back()) replace_next(1, "case when redshift_operand(");
+    } else if (!cases.empty() && in_.at("end")) {
+      cases.pop_back();
+    } else if (!cases.empty() && cases.back()) {
+      cases.back() = false;
+      replace_next(1, ") then null when");
     }
   }
 
@@ -118,7 +134,7 @@ class FormRespeller {
     levels_.pop_back();
     if (!closed.converts_to.empty()) {
       replace_next(1, " as " + closed.converts_to + ")");
-    } else if (closed.is_listagg && in_.at(") within group (")) {
+    } else if (closed.takes_order && in_.at(") within group (")) {
       replace_next(4, " ");
     } else if (in_.at(") ignore nulls over") || in_.at(") respect nulls over")) {
       replace_next(3, " " + in_.peek(1).value + " nulls)");
