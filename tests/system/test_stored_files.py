@@ -2,13 +2,14 @@
 
 import json
 import struct
+from datetime import date
 
 import fastavro
 import pyarrow.parquet as pq
 import pytest
 
 from harness import local_path, table_properties
-from manifests import current_snapshot, live_files, manifest_list, metric, rewrite_manifests
+from manifests import current_snapshot, live_files, manifest_list, metric, rewrite_manifests, turn_into_equality_deletes
 
 V3 = table_properties(3)
 
@@ -71,7 +72,9 @@ def test_an_absent_null_count_is_not_zero(lake):
     assert lake.sql("DELETE FROM t WHERE v > 0; SELECT v FROM t") == [(None,)]
 
 
-@pytest.mark.parametrize(("transform", "stored"), [("year", -1), ("month", -2), ("hour", -746)])
+@pytest.mark.parametrize(
+    ("transform", "stored"), [("year", -1), ("month", -2), ("day", date(1969, 11, 30)), ("hour", -746)]
+)
 def test_times_before_1970_round_down(lake, transform, stored):
     lake.sql(f"CREATE TABLE t (ts timestamp) PARTITIONED BY {transform}(ts); INSERT INTO t VALUES ('1969-11-30 22:30')")
     assert list(live_files(lake, "t")[0]["partition"].values()) == [stored]
@@ -155,6 +158,15 @@ def test_a_data_file_has_one_vector_in_a_whole_puffin_file(lake, between):
     assert (blob["offset"], blob["length"]) == (vector["content_offset"], vector["content_size_in_bytes"])
 
 
+def test_two_sessions_that_delete_from_one_file_leave_one_vector(lake, server):
+    lake.sql(f"CREATE TABLE t {V3} AS SELECT i AS id FROM range(1, 7) r(i)")
+    with server.connect(autocommit=False) as one, server.connect(autocommit=False) as other:
+        one.execute("DELETE FROM t WHERE id = 2")
+        other.execute("DELETE FROM t WHERE id = 5")
+    assert [vector["record_count"] for vector in live_files(lake, "t", deletes=True)] == [2]
+    assert lake.sql("SELECT id FROM t ORDER BY id") == [(1,), (3,), (4,), (6,)]
+
+
 def test_a_bare_vector_is_read_by_the_offset_in_the_manifest(lake):
     lake.sql(f"CREATE TABLE t {V3} AS SELECT * FROM range(3) r(id); DELETE FROM t WHERE id = 1")
     (vector,) = live_files(lake, "t", deletes=True)
@@ -182,3 +194,19 @@ def test_a_changed_row_keeps_its_id_and_takes_the_new_sequence_number(lake, chan
         INSERT INTO t VALUES (1, 'a', 0), (2, 'a', 0), (3, 'a', 0); {change}""")
     lineage = lake.sql("SELECT id, _row_id, _last_updated_sequence_number FROM t ORDER BY id")
     assert lineage == [(1, 0, 1), (2, 1, 2), (3, 2, 1)]
+
+
+def test_an_equality_delete_matches_null_with_null_and_stays_in_its_partition(lake):
+    lake.sql("""CREATE TABLE t (p int, k text) PARTITIONED BY (p);
+        INSERT INTO t VALUES (1, 'x'), (1, NULL), (2, 'x'), (2, NULL)""")
+    for key, left in [("'x'", [(1, None)]), ("NULL", [])]:
+        lake.sql(f"INSERT INTO t VALUES (1, {key})")
+        turn_into_equality_deletes(lake, "t", [2])
+        assert lake.sql("SELECT * FROM t ORDER BY p, k") == [*left, (2, "x"), (2, None)]
+
+
+def test_a_stored_snapshot_id_of_minus_one_is_no_snapshot(lake):
+    lake.sql("CREATE TABLE t (id int)")
+    local_path(lake.metadata_location("t")).write_text(json.dumps(lake.metadata("t") | {"current-snapshot-id": -1}))
+    assert lake.sql("SELECT count(*) FROM t; INSERT INTO t VALUES (1); SELECT count(*) FROM t") == [(0,), (1,)]
+    assert "parent-snapshot-id" not in current_snapshot(lake.metadata("t"))

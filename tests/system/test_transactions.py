@@ -95,6 +95,18 @@ def test_serializable_depends_on_what_the_filters_let_through(lake, server):
                     ours.execute("COMMIT")
 
 
+def test_of_two_serializable_merges_of_one_key_into_different_partitions_one_fails(lake, server):
+    lake.sql("CREATE TABLE t PARTITIONED BY (p) AS SELECT 1 AS id, 0 AS p")
+    with server.connect() as first, server.connect() as second:
+        for p, connection in enumerate([first, second], start=1):
+            connection.execute(f"""BEGIN ISOLATION LEVEL SERIALIZABLE;
+                MERGE INTO t USING (SELECT 77 AS id) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (s.id, {p})""")
+        first.execute("COMMIT")
+        with pytest.raises(SerializationFailure):
+            second.execute("COMMIT")
+    assert lake.sql("SELECT p FROM t WHERE id = 77") == [(1,)]
+
+
 def start_losing(lake, writer):
     """Has `writer` insert into the table t, which another process rolls back just ahead of the commit."""
     empty = lake.metadata_location("t")
