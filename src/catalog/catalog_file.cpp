@@ -113,6 +113,8 @@ SqliteConnection CatalogFile::open_writer() {
   bool created = false;
   if (!sql.has_table("frazil_settings")) sql.transact([&] { created = create_layout(sql, warehouse_); });
   if (created && on_create_) on_create_(folder_);
+  // SQLite syncs the name of its log too, but takes no notice if that fails.
+  storage::sync_names(path_ + "-wal");
   return sql;
 }
 

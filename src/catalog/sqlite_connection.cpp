@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
 #include <format>
 #include <utility>
 
@@ -128,7 +129,11 @@ sqlite3_stmt* SqliteConnection::prepare(std::string_view sql) {
 
 void SqliteConnection::fail() const {
   const int code = sqlite3_errcode(database_.get());
-  throw Error(kind_of(code), std::format("catalog \"{}\": {}", path_, sqlite3_errmsg(database_.get())),
+  // SQLite says that the disk is full only of its pages, and not of the files that it keeps beside them.
+  const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database_.get()) : 0;
+  const bool is_full = cause == ENOSPC || cause == EDQUOT;
+  const char* reason = is_full ? sqlite3_errstr(SQLITE_FULL) : sqlite3_errmsg(database_.get());
+  throw Error(is_full ? ErrorKind::DiskFull : kind_of(code), std::format("catalog \"{}\": {}", path_, reason),
               code == SQLITE_BUSY ? "Another program has kept a transaction open on it for a minute." : "");
 }
 

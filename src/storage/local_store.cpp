@@ -81,6 +81,15 @@ void sync_name(const fs::path& path) {
   if (!descriptor.is_open() || !descriptor.sync()) fail("sync the folder", folder.native());
 }
 
+// Not so a mount point, nor a folder in one that is closed to this user.
+bool may_have_made(const fs::path& folder) {
+  const fs::path parent = folder_of(folder);
+  struct stat own{};
+  struct stat above{};
+  return parent != folder && ::access(parent.c_str(), R_OK | W_OK) == 0 && ::stat(folder.c_str(), &own) == 0 &&
+         ::stat(parent.c_str(), &above) == 0 && own.st_dev == above.st_dev;
+}
+
 class LocalInput final : public InputFile {
  public:
   // Without O_NONBLOCK, opening a pipe would wait for its writer.
@@ -118,18 +127,21 @@ class LocalInput final : public InputFile {
   std::int64_t size_ = 0;
 };
 
-class LocalOutput final : public OutputFile {
+}  // namespace
+
+class LocalStore::Output final : public OutputFile {
  public:
-  explicit LocalOutput(const std::string& location)
-      : location_(location), path_(local_path(location)), descriptor_(path_, kFlags) {
+  Output(LocalStore& store, const std::string& location)
+      : store_(store), location_(location), path_(local_path(location)), descriptor_(path_, kFlags) {
     if (!descriptor_.is_open() && errno == ENOENT) {
+      note_folder(false);
       make_folders(folder_of(path_));
       descriptor_ = Descriptor(path_, kFlags);
     }
     if (!descriptor_.is_open()) fail("create", location_);
   }
 
-  ~LocalOutput() override {
+  ~Output() override {
     if (descriptor_.is_open()) ::unlink(path_.c_str());
   }
 
@@ -143,26 +155,47 @@ class LocalOutput final : public OutputFile {
 
   void close() override {
     if (!descriptor_.sync()) fail("write", location_);
-    sync_name(path_);
+    if (is_folder_durable()) {
+      sync_name(path_);
+    } else {
+      sync_names(path_);
+      note_folder(true);
+    }
     const Descriptor finished = std::move(descriptor_);
   }
 
  private:
   static constexpr int kFlags = O_WRONLY | O_CREAT | O_EXCL;
+  static constexpr std::size_t kMaxKnownFolders = 10'000;
 
+  bool is_folder_durable() const {
+    const std::scoped_lock lock(store_.mutex_);
+    return store_.durable_folders_.contains(folder_of(path_));
+  }
+
+  void note_folder(bool is_durable) const {
+    const std::scoped_lock lock(store_.mutex_);
+    std::set<std::string>& folders = store_.durable_folders_;
+    if (folders.size() == kMaxKnownFolders) folders.clear();
+    if (is_durable) {
+      folders.insert(folder_of(path_));
+    } else {
+      folders.erase(folder_of(path_));
+    }
+  }
+
+  LocalStore& store_;
   std::string location_;
   fs::path path_;
   Descriptor descriptor_;  // open until the file is durable
 };
-
-}  // namespace
 
 std::unique_ptr<InputFile> LocalStore::open(const std::string& location) {
   return std::make_unique<LocalInput>(location);
 }
 
 std::unique_ptr<OutputFile> LocalStore::create(const std::string& location) {
-  return std::make_unique<LocalOutput>(location);
+  return std::make_unique<Output>(*this, location);
 }
 
 void LocalStore::remove(const std::string& location) {
@@ -199,8 +232,11 @@ void make_folders(const std::string& path) {
     make_folders(folder_of(path));
     if (!make()) fail("make the folder", path);
   }
-  // Also if another made it just now, and may not have synced it yet.
+}
+
+void sync_names(const std::string& path) {
   sync_name(path);
+  for (fs::path folder = folder_of(path); may_have_made(folder); folder = folder_of(folder)) sync_name(folder);
 }
 
 }  // namespace frazil::storage
