@@ -46,15 +46,29 @@ const iceberg::Field* expiry_column(const iceberg::PartitionSpec& spec, const ic
   return nullptr;
 }
 
+// For a table that has no such column now: one other than `next` that it once had, even if that has been dropped.
+const iceberg::Field* former_expiry_column(const TableMetadata& table, const iceberg::Field& next) {
+  for (const iceberg::PartitionSpec& spec : table.partition_specs) {
+    for (const iceberg::Schema& schema : table.schemas) {
+      const iceberg::Field* column = expiry_column(spec, schema);
+      if (column != nullptr && column->id != next.id) return column;
+    }
+  }
+  return nullptr;
+}
+
 void check_retention_keeps_its_column(const TableMetadata& table, const iceberg::PartitionSpec& spec) {
   if (equals_ignoring_case(table.property("frazil.record-retention").value_or("none"), "none")) return;
-  const iceberg::Field* before = expiry_column(table.spec(), table.schema());
   const iceberg::Field* after = expiry_column(spec, table.schema());
-  if (before == nullptr || after == nullptr || before->id == after->id) return;
-  throw Error(ErrorKind::InvalidDefinition,
-              "with this partitioning, 'frazil.record-retention' would delete rows by column " +
-                  quote_name(after->name) + " instead of " + quote_name(before->name),
-              "It goes by the first date or time partition field. Drop the others first, or set it to 'none'.");
+  if (after == nullptr) return;
+  const iceberg::Field* before = expiry_column(table.spec(), table.schema());
+  if (before == nullptr) before = former_expiry_column(table, *after);
+  if (before == nullptr || before->id == after->id) return;
+  throw Error(
+      ErrorKind::InvalidDefinition,
+      "with this partitioning, 'frazil.record-retention' would delete rows by column " + quote_name(after->name) +
+          " instead of " + quote_name(before->name),
+      "It goes by the first date or time partition field. Drop the others first, or set it to 'none' for the change.");
 }
 
 Updates change_spec(const TableMetadata& table, iceberg::PartitionSpec spec) {

@@ -174,6 +174,17 @@ def test_a_change_of_partitioning_does_not_move_the_retention_to_another_column(
     assert ids(lake) == [1]
 
 
+def test_nor_does_dropping_the_only_time_field_and_adding_another_later(lake):
+    lake.sql("""CREATE TABLE t (id int, ts timestamp, born date) PARTITIONED BY (day(ts))
+            TABLE PROPERTIES ('frazil.record-retention' = '7 days');
+        ALTER TABLE t DROP PARTITION FIELD day(ts); ALTER TABLE t ADD PARTITION FIELD hour(ts);
+        ALTER TABLE t DROP PARTITION FIELD hour(ts)""")
+    by_birth = "ALTER TABLE t ADD PARTITION FIELD year(born)"
+    for change in (by_birth, f"ALTER TABLE t DROP COLUMN ts; {by_birth}"):
+        assert 'by column "born" instead of "ts"' in lake.error(change)
+    lake.sql(f"ALTER TABLE t SET TABLE PROPERTIES ('frazil.record-retention' = 'none'); {by_birth}")
+
+
 def test_a_streams_retention_covers_its_dead_letters(lake):
     lake.sql(create("WITH (retention = '0 seconds')"))
     lake.run(
