@@ -15,7 +15,7 @@ export FRAZIL_DEPS := $(DEPS)
 export FRAZIL := $(CURDIR)/$(BUILD)/bin/frazil
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: all configure demo install package test test-interop bench bench-report lint format clean
+.PHONY: all configure demo install package test test-interop soak bench bench-report lint format clean
 .DELETE_ON_ERROR:
 
 all: configure
@@ -44,6 +44,9 @@ test-interop: configure $(addprefix $(DEPS)/,$(addsuffix /.installed,jars iceber
 	cmake --build $(BUILD)
 	ctest --test-dir $(BUILD) --output-on-failure --label-regex interop
 	$(DEPS)/interop-env/bin/python -B -m pytest tests/interop
+
+soak: all $(DEPS)/test-env/.installed
+	$(DEPS)/test-env/bin/python -B tests/soak.py $(if $(KILLS),--kills $(KILLS)) $(if $(SEED),--seed $(SEED))
 
 # A peer that does not install holds up no other, and the benchmark says that it is missing.
 bench: all $(DEPS)/interop-env/.installed
