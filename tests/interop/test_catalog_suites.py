@@ -27,7 +27,7 @@ SCRIPTS_LEFT_OUT = {
 
 
 def as_far_as_supported(steps, catalog):
-    views = []
+    views, temp_tables = [], []
     for step in steps:
         # Neither commits to several tables at once, which is the last thing that a script tries.
         if "SET multi_table_transactions" in step.sql:
@@ -40,8 +40,9 @@ def as_far_as_supported(steps, catalog):
         if step.sql.startswith("SHOW DATABASES"):
             continue
         # SeaweedFS cannot rename a table, so a copy stands in.
+        temp_tables += re.findall(r"CREATE TEMP TABLE (\w+)", step.sql)
         renaming = re.fullmatch(r"ALTER TABLE (\w+) RENAME TO (\w+);\n", step.sql)
-        if renaming and catalog == "seaweed" and "error" not in step.expected:
+        if renaming and catalog == "seaweed" and renaming[1] not in temp_tables and "error" not in step.expected:
             yield replace(step, sql=renaming.expand(r"CREATE TABLE \2 AS SELECT * FROM \1;"), expected={})
             yield replace(step, sql=renaming.expand(r"DROP TABLE \1 PURGE;"), expected={})
         else:
