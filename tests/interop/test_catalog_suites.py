@@ -81,6 +81,11 @@ def test_serializable(lake, server):
     transactions.test_serializable_depends_on_what_the_filters_let_through(lake, server)
 
 
+@pytest.mark.parametrize("lake", VERSIONS, indirect=True)
+def test_two_serializable_merges(lake, server):
+    transactions.test_of_two_serializable_merges_of_one_key_into_different_partitions_one_fails(lake, server)
+
+
 @on_both
 def test_sixteen_writers(lake, server, version):
     writers.test_sixteen_writers_of_different_rows_in_one_file_see_no_error(lake, server, version)
