@@ -26,8 +26,8 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
     }
   };
   {
-    const std::size_t threads =
-        std::min<std::size_t>(count, std::max(kMinThreads, std::thread::hardware_concurrency()));
+    static const std::size_t most_threads = std::max(kMinThreads, std::thread::hardware_concurrency());
+    const std::size_t threads = std::min(count, most_threads);
     std::vector<std::jthread> others;
     while (others.size() + 1 < threads) others.emplace_back(run);
     run();

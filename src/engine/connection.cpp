@@ -5,6 +5,9 @@
 #include <duckdb/main/client_data.hpp>
 #include <duckdb/main/database_manager.hpp>
 
+#include <chrono>
+#include <thread>
+
 #include "base/text.h"
 #include "engine/client_state.h"
 #include "engine/dialect/time_zone.h"
@@ -32,12 +35,34 @@ duckdb::unique_ptr<duckdb::SQLStatement> next_statement(ClientContext& context, 
   return statement;
 }
 
+// DuckDB's own loop spins while other threads hold all the tasks, and takes a core from them, or from other sessions,
+// for as long as a slow store keeps them.
+void work_until_ready(duckdb::PendingQueryResult& pending) {
+  using duckdb::PendingExecutionResult;
+  using std::chrono::microseconds;
+  constexpr microseconds kLongestNap(1000);
+  auto last_work = std::chrono::steady_clock::now();
+  for (auto step = pending.ExecuteTask(); !pending.IsResultReady(step); step = pending.ExecuteTask()) {
+    const auto now = std::chrono::steady_clock::now();
+    if (step == PendingExecutionResult::BLOCKED) {
+      pending.WaitForTask();
+    } else if (step == PendingExecutionResult::NO_TASKS_AVAILABLE) {
+      // A share of the wait so far, which bounds what oversleeping can add to it.
+      std::this_thread::sleep_for(std::min(std::chrono::duration_cast<microseconds>(now - last_work) / 8, kLongestNap));
+    } else {
+      last_work = now;
+    }
+  }
+}
+
 duckdb::unique_ptr<duckdb::QueryResult> run(ClientContext& context, const Query& query, StatementIntent intent) {
   intent.remove_duplicates = query.remove_duplicates;
   auto statement = next_statement(context, query.text, intent);
   auto parameters = bind_parameters(context, *statement, query.parameters);
   ClientState::of(context).intent.has_stand_ins = false;
   const auto pending = context.PendingQuery(std::move(statement), parameters, intent.returns_to_client);
+  if (pending->HasError()) throw to_error(pending->GetErrorObject());
+  work_until_ready(*pending);
   if (pending->HasError()) throw to_error(pending->GetErrorObject());
   auto result = pending->Execute();
   if (result->HasError()) throw to_error(result->GetErrorObject());

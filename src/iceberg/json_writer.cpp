@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
+#include <array>
+#include <charconv>
 
 #include "base/error.h"
 
@@ -11,7 +12,12 @@ namespace {
 
 using nlohmann::json;
 
-bool stands_for_itself(char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; }
+// With no branch for a character, which lets the compiler test many at once.
+bool needs_escapes(std::string_view text) {
+  unsigned char found = 0;
+  for (const unsigned char c : text) found |= (c < ' ') | (c > '~') | (c == '"') | (c == '\\');
+  return found != 0;
+}
 
 std::string escaped(std::string_view text) {
   const json value = text;
@@ -36,12 +42,17 @@ void JsonWriter::key(std::string_view name) {
 }
 
 void JsonWriter::string(std::string_view text) {
-  if (std::ranges::all_of(text, stands_for_itself)) {
+  if (!needs_escapes(text)) {
     literal("\"");
     text_.append(text).push_back('"');
   } else {
     literal(escaped(text));
   }
+}
+
+void JsonWriter::number(std::int64_t value) {
+  std::array<char, 20> digits;
+  literal({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
 }
 
 void JsonWriter::literal(std::string_view json) {

@@ -17,6 +17,8 @@ namespace frazil::iceberg {
 // A type can be written once it has an overload of `write_json`.
 class JsonWriter {
  public:
+  explicit JsonWriter(std::size_t expected_size = 0) { text_.reserve(expected_size); }
+
   void begin_object() { literal("{"); }
   void end_object(const UnknownMembers& unknown = {});
   void begin_array() { literal("["); }
@@ -25,6 +27,7 @@ class JsonWriter {
   void key(std::string_view name);
   // Throws InvalidEncoding unless the text is UTF-8.
   void string(std::string_view text);
+  void number(std::int64_t value);
   // Text that is JSON already.
   void literal(std::string_view json);
 
@@ -53,7 +56,7 @@ void write_json(JsonWriter& out, T value) {
   if constexpr (std::same_as<T, bool>) {
     out.literal(value ? "true" : "false");
   } else {
-    out.literal(std::to_string(value));
+    out.number(value);
   }
 }
 

@@ -207,7 +207,12 @@ void write_json(JsonWriter& out, const TableMetadata& table) {
   out.end_object(table.unknown);
 }
 
-std::string to_json_text(const TableMetadata& metadata) { return json_text_of(metadata); }
+std::string to_json_text(const TableMetadata& metadata) {
+  constexpr std::size_t kUsualBytesPerSnapshot = 1024;
+  JsonWriter out(kUsualBytesPerSnapshot * metadata.snapshots.size());
+  write_json(out, metadata);
+  return std::move(out).finish();
+}
 
 std::string to_json_text(const Schema& schema) { return json_text_of(schema); }
 

@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "iceberg/summary.h"
 #include "iceberg/type.h"
 
 namespace frazil::iceberg {
-
-using Properties = std::map<std::string, std::string, std::less<>>;
 
 inline constexpr const char* kMainBranch = "main";
 
@@ -21,7 +19,7 @@ struct Snapshot {
   std::int64_t timestamp_ms = 0;
   std::string manifest_list;           // empty where a v1 snapshot names its manifests itself
   std::vector<std::string> manifests;  // those manifests
-  Properties summary;                  // "operation" included
+  Summary summary;
   std::optional<int> schema_id;
   std::optional<std::int64_t> first_row_id;
   std::optional<std::int64_t> added_rows;

@@ -60,7 +60,10 @@ void write_json(JsonWriter& out, const Snapshot& snapshot) {
   out.member("snapshot-id", snapshot.snapshot_id);
   out.member("parent-snapshot-id", snapshot.parent_snapshot_id);
   out.member("timestamp-ms", snapshot.timestamp_ms);
-  if (!snapshot.summary.empty()) out.member("summary", snapshot.summary);
+  if (!snapshot.summary.empty()) {
+    out.key("summary");
+    out.literal(snapshot.summary.json());
+  }
   if (snapshot.manifest_list.empty()) {
     out.member("manifests", snapshot.manifests);
   } else {

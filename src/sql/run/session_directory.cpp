@@ -26,7 +26,7 @@ RelationFacts table_facts(const catalog::Table& table) {
                       .metadata_location = table.metadata_location,
                       .bytes = 0};
   if (const iceberg::Snapshot* snapshot = metadata.current_snapshot()) {
-    facts.bytes = parse_number<std::int64_t>(value_in(snapshot->summary, "total-files-size").value_or(""));
+    facts.bytes = parse_number<std::int64_t>(value_in(snapshot->summary.entries(), "total-files-size").value_or(""));
   }
   const std::vector<iceberg::PartitionField>& keys = metadata.spec().fields;
   for (const iceberg::Field& field : metadata.schema().fields) {

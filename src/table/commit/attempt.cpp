@@ -1,12 +1,14 @@
 #include "table/commit/attempt.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/random.h"
 #include "iceberg/manifest_list_avro.h"
 #include "table/commit/manifest_writer.h"
 #include "table/commit/rebase.h"
 #include "table/commit/removal_fence.h"
+#include "table/commit/staged_store.h"
 #include "table/commit/summary.h"
 #include "table/file_names.h"
 #include "table/rewrite.h"
@@ -64,16 +66,30 @@ FileChanges rebase_transaction(const Rebase& tables, NewFiles& written) {
   return changes;
 }
 
+// Whatever stops a rider here, it will meet again in its own turn, and report.
+bool can_ride(const Rebase& tables) try {
+  // Tables that were registered from one another have one UUID, and so one queue.
+  if (tables.pinned.name() != tables.current.table().name) return false;
+  check_files_remain(tables);
+  check_files_fit(tables);
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
 }  // namespace
 
-Attempt::Attempt(Lake& lake, std::span<PinnedTable* const> tables)
+Attempt::Attempt(Lake& lake, std::span<PinnedTable* const> tables, std::span<Rider* const> riders)
     : lake_(lake), tables_(tables), written_(lake.store()) {
-  for (const PinnedTable* pinned : tables) prepare(*pinned);
+  for (const PinnedTable* pinned : tables) {
+    const SnapshotFiles current = pinned->creation ? *pinned->base : SnapshotFiles(lake, load_current(lake, *pinned));
+    prepare(*pinned, current);
+    take_along(riders, current);
+  }
   written_.write_staged();
 }
 
-void Attempt::prepare(const PinnedTable& pinned) {
-  const SnapshotFiles current = pinned.creation ? *pinned.base : SnapshotFiles(lake_, load_current(lake_, pinned));
+void Attempt::prepare(const PinnedTable& pinned, const SnapshotFiles& current) {
   const std::int64_t snapshot_id = new_snapshot_id(current.metadata());
   const auto amendments = pinned.amend ? pinned.amend(current.table(), snapshot_id) : std::vector<iceberg::Update>{};
   check_files_remain({pinned, current});
@@ -93,6 +109,28 @@ void Attempt::prepare(const PinnedTable& pinned) {
   }
   commit.updates.insert(commit.updates.end(), amendments.begin(), amendments.end());
   if (!commit.updates.empty()) traces_.push_back(std::move(trace));
+}
+
+// Each rider's snapshot is the child of the one before it, in the table as the commit so far would leave it.
+void Attempt::take_along(std::span<Rider* const> riders, const SnapshotFiles& current) {
+  const FileSource staged{std::make_shared<StagedStore>(lake_.store(), written_)};
+  std::vector<iceberg::Update>& updates = commits_.back().updates;
+  catalog::Table ahead = current.table();
+  std::size_t applied = 0;
+  for (Rider* rider : riders) {
+    if (!can_ride({rider->table, current})) continue;
+    const auto pending = std::span(updates).subspan(std::exchange(applied, updates.size()));
+    ahead.metadata = std::make_shared<const iceberg::TableMetadata>(
+        iceberg::apply_updates(ahead.metadata.get(), "", pending, lake_.clock().now_ms()));
+    const SnapshotFiles parent(lake_, ahead, ahead.metadata->current_snapshot(), staged);
+
+    FileChanges changes;
+    for (const EntryPtr& entry : rider->table.changes->added()) changes.added.push_back(entry->file);
+    rider->snapshot_id = new_snapshot_id(*ahead.metadata);
+    updates.emplace_back(iceberg::AddSnapshot{write_snapshot(parent, changes, rider->snapshot_id, written_)});
+    updates.emplace_back(move_main(*ahead.metadata, rider->snapshot_id));
+    riders_.push_back(rider);
+  }
 }
 
 void Attempt::send() const {
@@ -134,16 +172,23 @@ Outcome Attempt::look_up(const Trace& trace) const {
 
 std::string Attempt::describe() const {
   const Trace& trace = traces_.front();
-  const std::string table = "table \"" + trace.name.to_string() + "\"";
-  if (!trace.snapshot) return table + " with UUID " + trace.uuid;
-  return "snapshot " + std::to_string(trace.snapshot->snapshot_id) + " of " + table;
+  if (trace.snapshot) return describe_snapshot(trace.snapshot->snapshot_id, trace.name);
+  return "table \"" + trace.name.to_string() + "\" with UUID " + trace.uuid;
 }
 
-void Attempt::keep_files() {
+void Attempt::settle(Outcome outcome) {
   written_.keep_all();
   for (PinnedTable* pinned : tables_) {
     for (const std::string& path : added_paths_) pinned->data_files.keep(path);
   }
+  for (Rider* rider : riders_) {
+    for (const EntryPtr& entry : rider->table.changes->added()) rider->table.data_files.keep(entry->file.path);
+    rider->outcome = outcome;
+  }
+}
+
+std::string describe_snapshot(std::int64_t snapshot_id, const catalog::TableName& table) {
+  return "snapshot " + std::to_string(snapshot_id) + " of table \"" + table.to_string() + "\"";
 }
 
 }  // namespace frazil::table

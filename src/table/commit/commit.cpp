@@ -7,6 +7,11 @@
 namespace frazil::table {
 namespace {
 
+Error unknown_outcome(const std::string& trace) {
+  return {ErrorKind::CommitUnknown, "the commit may or may not have happened: look for " + trace,
+          "If it is there, the transaction committed. Check before you run it again."};
+}
+
 // Whatever a second sending fails with, the first may be the reason, so only success or history settles anything.
 Outcome send_again(const Attempt& attempt) {
   try {
@@ -27,10 +32,8 @@ Outcome resolve(Attempt& attempt, const std::string& cause, Clock& clock, const 
   do {
     if (const Outcome outcome = send_again(attempt); outcome != Outcome::Unknown) return outcome;
   } while (back_off.wait());
-  attempt.keep_files();
-  throw Error(ErrorKind::CommitUnknown,
-              "the commit may or may not have happened: look for " + attempt.describe() + " (" + cause + ")",
-              "If it is there, the transaction committed. Check before you run it again.");
+  attempt.settle(Outcome::Unknown);
+  throw unknown_outcome(attempt.describe() + " (" + cause + ")");
 }
 
 // Returns Landed or Lost.
@@ -49,21 +52,45 @@ Outcome send(Attempt& attempt, Clock& clock, const iceberg::TableMetadata& setti
   }
 }
 
+// Such a transaction depends on nothing that another of its kind does, so they can land in any order, or together.
+bool only_appends(std::span<PinnedTable* const> tables) {
+  const PinnedTable& table = *tables.front();
+  return tables.size() == 1 && !table.changes->added().empty() && table.changes->deletions().empty() &&
+         !table.serializable && !table.creation && !table.amend && table.tag.empty() && table.rewrite == nullptr;
+}
+
+// Returns false if the commit has landed meanwhile, with another writer's.
+bool wait_for_turn(std::span<PinnedTable* const> tables, CommitTurn& turn) {
+  if (!only_appends(tables)) {
+    std::set<std::string> uuids;
+    for (const PinnedTable* table : tables) uuids.insert(table->uuid());
+    turn.take(uuids);
+    return true;
+  }
+  Rider rider{*tables.front()};
+  turn.take_or_ride(rider.table.uuid(), rider);
+  if (rider.outcome == Outcome::Unknown)
+    throw unknown_outcome(describe_snapshot(rider.snapshot_id, rider.table.name()));
+  return rider.outcome == Outcome::Lost;
+}
+
+bool lands(Lake& lake, std::span<PinnedTable* const> tables) {
+  std::optional<PickedUp> waiting;
+  if (only_appends(tables)) waiting.emplace(lake.commit_queue(), tables.front()->uuid());
+  Attempt attempt(lake, tables, waiting ? waiting->riders() : std::span<Rider* const>());
+  if (send(attempt, lake.clock(), tables.front()->base->metadata()) != Outcome::Landed) return false;
+  attempt.settle(Outcome::Landed);
+  return true;
+}
+
 }  // namespace
 
 void commit_tables(Lake& lake, std::span<PinnedTable* const> tables, CommitTurn& turn) {
-  std::set<std::string> uuids;
-  for (const PinnedTable* table : tables) uuids.insert(table->uuid());
-  turn.take(uuids);
-
+  if (!wait_for_turn(tables, turn)) return;
   const PinnedTable& first = *tables.front();
   BackOff back_off(lake.clock(), race_policy(first.base->metadata()), turn.cancel_check());
   do {
-    Attempt attempt(lake, tables);
-    if (send(attempt, lake.clock(), first.base->metadata()) == Outcome::Landed) {
-      attempt.keep_files();
-      return;
-    }
+    if (lands(lake, tables)) return;
   } while (back_off.wait());
   throw Error(ErrorKind::LostRace,
               "could not commit to table \"" + first.name().to_string() + "\": other writers kept committing first",

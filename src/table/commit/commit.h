@@ -19,6 +19,8 @@
 // 8. A compaction changes no row. Its files keep the data sequence number of the snapshot that it read, and each
 //    attempt deletes from them just the rows that have since been deleted from the files that they replace.
 // 9. No commit refers to a file that clean-up has removed or is about to: see removal_fence.h.
+// 10. Appends that wait for one table may share a swap, each as its own snapshot. Then they share its outcome too,
+//     unless nothing landed: no writer fails for another's reason. See rider.h.
 
 #include <span>
 

@@ -1,20 +1,35 @@
 #include "table/commit/commit_queue.h"
 
 #include <chrono>
+#include <iterator>
 
 namespace frazil::table {
+namespace {
 
-void CommitQueue::enter(const std::string& table, const CancelCheck& check_cancelled) {
+// Each rider adds to the time that the head of the line takes.
+constexpr std::size_t kMaxRiders = 63;
+
+}  // namespace
+
+bool CommitQueue::enter(const std::string& table, const CancelCheck& check_cancelled, Rider* rider) {
   std::unique_lock lock(mutex_);
   Line& line = lines_[table];
-  const auto place = line.emplace(line.end());
-  const auto is_first = [&] { return place == line.begin(); };
+  // Its own until it is in the line, and again once it has been carried: by then the line may be gone.
+  Line own(1);
+  const auto place = own.begin();
+  place->rider = rider;
+  place->carried_to = &own;
+  line.splice(line.end(), own);
+  const auto has_moved = [&] { return !own.empty() || place == line.begin(); };
   try {
-    while (!place->wait_for(lock, std::chrono::milliseconds(kCancelCheckIntervalMs), is_first)) check_cancelled();
+    while (!place->wake.wait_for(lock, std::chrono::milliseconds(kCancelCheckIntervalMs), has_moved)) {
+      if (!place->is_picked_up) check_cancelled();
+    }
   } catch (...) {
     line.erase(place);
     throw;
   }
+  return own.empty();
 }
 
 void CommitQueue::leave(const std::string& table) {
@@ -25,7 +40,30 @@ void CommitQueue::leave(const std::string& table) {
   if (line.empty()) {
     lines_.erase(found);
   } else {
-    line.front().notify_one();
+    line.front().wake.notify_one();
+  }
+}
+
+PickedUp::PickedUp(CommitQueue& queue, const std::string& table) : mutex_(queue.mutex_) {
+  riders_.reserve(kMaxRiders);
+  const std::scoped_lock lock(mutex_);
+  line_ = &queue.lines_.at(table);
+  for (auto place = std::next(line_->begin()); place != line_->end() && place->rider != nullptr; ++place) {
+    if (riders_.size() == kMaxRiders) break;
+    place->is_picked_up = true;
+    riders_.push_back(place->rider);
+  }
+}
+
+PickedUp::~PickedUp() {
+  const std::scoped_lock lock(mutex_);
+  auto next = std::next(line_->begin());
+  for (const Rider* rider : riders_) {
+    const auto place = next++;
+    place->is_picked_up = false;
+    if (rider->outcome == Outcome::Lost) continue;
+    place->carried_to->splice(place->carried_to->end(), *line_, place);
+    place->wake.notify_one();
   }
 }
 
@@ -36,6 +74,12 @@ void CommitTurn::take(const std::set<std::string>& tables) {
     queue_.enter(table, check_cancelled_);
     held_.insert(table);
   }
+}
+
+void CommitTurn::take_or_ride(const std::string& table, Rider& rider) {
+  if (held_ == std::set{table}) return;
+  release();
+  if (queue_.enter(table, check_cancelled_, &rider)) held_.insert(table);
 }
 
 void CommitTurn::release() {

@@ -1,5 +1,6 @@
 #include "table/commit/new_files.h"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -24,6 +25,11 @@ void NewFiles::stage(const std::string& location, std::string bytes) {
   staged_bytes_ += bytes.size();
   staged_.push_back({location, std::move(bytes)});
   if (staged_bytes_ > kMaxStagedBytes) write_staged();
+}
+
+const std::string* NewFiles::find_staged(const std::string& location) const {
+  const auto found = std::ranges::find(staged_, location, &Staged::location);
+  return found != staged_.end() ? &found->bytes : nullptr;
 }
 
 void NewFiles::write_staged() {

@@ -21,6 +21,8 @@ class NewFiles {
   // The file is in the store once `write_staged` returns, which writes all at once, so that they share one wait.
   void stage(const std::string& location, std::string bytes);
   void write_staged();
+  // The bytes of a file that is still to be written, or null.
+  const std::string* find_staged(const std::string& location) const;
 
   void keep(const std::string& location) { locations_.erase(location); }
   void keep_all() { locations_.clear(); }

@@ -57,7 +57,7 @@ constexpr std::array kKeys{
 };
 
 // Nothing if a total is missing, or too small to be true.
-std::optional<Counts> recorded_totals(const iceberg::Properties& summary, const Counts& removed) {
+std::optional<Counts> recorded_totals(const iceberg::Summary& summary, const Counts& removed) {
   Counts totals;
   for (const Keys& keys : kKeys) {
     if (keys.total == nullptr) continue;

@@ -216,7 +216,7 @@ TEST(ManifestList, NoticesEveryCut) {
   ManifestFile manifest = write(table_of({}), {added()}).manifest;
   manifest.path = "m.avro";
   Snapshot owner = snapshot();
-  owner.summary["total-data-files"] = "1";
+  owner.summary = {{"total-data-files", "1"}};
   expect_every_cut_refused(write_manifest_list({&manifest, 1}, 3, owner),
                            [&](std::string_view bytes) { read_manifest_list(bytes, owner); });
 }

@@ -230,8 +230,9 @@ class LakeFixture : public testing::TestWithParam<int> {
                            .sequence_number = id,
                            .timestamp_ms = clock.now_ms(),
                            .manifest_list = new_metadata_location(table, ".avro")};
-    if (with_totals) next.summary = summarize(files(), changes);
-    next.summary["operation"] = operation;
+    iceberg::Properties summary = with_totals ? summarize(files(), changes) : iceberg::Properties();
+    summary["operation"] = operation;
+    next.summary = summary;
     if (table.format_version >= 3) next.first_row_id = table.next_row_id;
     NewFiles written(store);
     const NextManifests manifests = write_manifests(files(), changes, next, written);

@@ -75,7 +75,7 @@ TEST_P(Transactions, DeletesFromAFileOfTheSameCommit) {
     erase({2})(transaction);
   });
   EXPECT_EQ(contents(), (Contents{{1, 0}, {3, 0}}));
-  EXPECT_EQ(snapshot().summary["operation"], "overwrite");
+  EXPECT_EQ(snapshot().summary.at("operation"), "overwrite");
 }
 
 TEST_P(Transactions, NoChangeMakesNoSnapshotAndARollbackLeavesNoFile) {
