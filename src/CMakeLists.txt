@@ -15,10 +15,27 @@ function(group_by_folder target)
   endforeach()
 endfunction()
 
+# Optimising fully doubles the time that a unit takes to compile, and pays only in code that runs for every row. Code
+# that runs for every file gets less, and code that runs once for a statement or a request gets least.
+set(FOLDERS_PER_ROW base iceberg avro parquet schema decode files engine copy dialect scan variant write)
+set(FOLDERS_PER_FILE table commit check pgwire)
+function(optimize_by_folder target)
+  foreach(source IN LISTS ARGN)
+    get_property(group SOURCE ${source} PROPERTY UNITY_GROUP)
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx)
+    if(group IN_LIST FOLDERS_PER_FILE)
+      set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+    elseif(NOT group IN_LIST FOLDERS_PER_ROW)
+      set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+    endif()
+  endforeach()
+endfunction()
+
 function(frazil_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(frazil_${name} STATIC ${sources})
   group_by_folder(frazil_${name} ${sources})
+  optimize_by_folder(frazil_${name} ${sources})
   target_include_directories(frazil_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(frazil_${name} ${ARGN})
   # File by file, parsing the standard library would be half of the work. The engine has a header of its own.
