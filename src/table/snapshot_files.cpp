@@ -1,13 +1,14 @@
 #include "table/snapshot_files.h"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <unordered_set>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "iceberg/manifest_avro.h"
 #include "iceberg/manifest_list_avro.h"
-#include "iceberg/pruning.h"
 #include "table/partition_set.h"
 
 namespace frazil::table {
@@ -15,8 +16,11 @@ namespace {
 
 using iceberg::ManifestContent;
 using iceberg::ManifestFile;
+using iceberg::Match;
 
 constexpr std::size_t kManifestsAhead = 32;
+// Fewer entries than these take less time than starting threads for them does.
+constexpr std::int64_t kEntriesWorthThreads = 4000;
 
 template <typename Decode>
 auto decode_file(storage::ObjectStore& store, const std::string& location, const Decode& decode) {
@@ -40,6 +44,14 @@ std::string decoding_key(const ManifestFile& manifest, const iceberg::TableMetad
   }
   return key;
 }
+
+std::vector<EntryPtr> entries_of(std::vector<ScanTask> tasks) {
+  std::vector<EntryPtr> entries;
+  for (ScanTask& task : tasks) entries.push_back(std::move(task.data));
+  return entries;
+}
+
+Match any_entry(const iceberg::ManifestEntry& /*entry*/) { return Match::Some; }
 
 }  // namespace
 
@@ -92,26 +104,41 @@ std::shared_ptr<const Manifest> SnapshotFiles::read(const ManifestFile& manifest
   });
 }
 
-void SnapshotFiles::visit_live(ManifestContent content, const ManifestFilter& wanted,
-                               const std::function<void(EntryPtr)>& visit) const {
+std::vector<ScanTask> SnapshotFiles::select(ManifestContent content, const ManifestFilter& wanted,
+                                            const EntryFilter& match) const {
   const auto list = manifests();
   std::vector<const ManifestFile*> chosen;
+  std::int64_t listed_entries = 0;
   for (const ManifestFile& manifest : *list) {
-    if (manifest.content == content && may_hold_live_files(manifest) && wanted(manifest)) chosen.push_back(&manifest);
-  }
-  for (std::size_t index = 0; index < chosen.size(); ++index) {
-    const auto entries = read(*chosen[index], std::span(chosen).subspan(index + 1));
-    for (const iceberg::ManifestEntry& entry : *entries) {
-      if (entry.is_live()) visit(EntryPtr(entries, &entry));
+    if (manifest.content != content || !may_hold_live_files(manifest) || !wanted(manifest)) continue;
+    chosen.push_back(&manifest);
+    for (const auto& count : {manifest.added_files_count, manifest.existing_files_count}) {
+      listed_entries += std::clamp<std::int64_t>(count.value_or(0), 0, kEntriesWorthThreads);
     }
   }
+
+  std::vector<std::vector<ScanTask>> found(chosen.size());
+  const auto search = [&](std::size_t index) {
+    const auto entries = read(*chosen[index], std::span(chosen).subspan(index + 1));
+    for (const iceberg::ManifestEntry& entry : *entries) {
+      const Match matched = entry.is_live() ? match(entry) : Match::None;
+      if (matched == Match::None) continue;
+      found[index].push_back({.data = EntryPtr(entries, &entry), .matches_all = matched == Match::All});
+    }
+  };
+  if (listed_entries >= kEntriesWorthThreads) {
+    parallel_for(chosen.size(), search);
+  } else {
+    for (std::size_t index = 0; index < chosen.size(); ++index) search(index);
+  }
+
+  std::vector<ScanTask> tasks;
+  for (auto& part : found) std::ranges::move(part, std::back_inserter(tasks));
+  return tasks;
 }
 
 std::vector<EntryPtr> SnapshotFiles::live(ManifestContent content) const {
-  std::vector<EntryPtr> entries;
-  visit_live(
-      content, [](const ManifestFile&) { return true; }, [&](EntryPtr entry) { entries.push_back(std::move(entry)); });
-  return entries;
+  return entries_of(select(content, [](const ManifestFile&) { return true; }, any_entry));
 }
 
 DeleteIndex SnapshotFiles::index_deletes(const ManifestFilter& wanted) const {
@@ -119,20 +146,14 @@ DeleteIndex SnapshotFiles::index_deletes(const ManifestFilter& wanted) const {
   const auto wanted_or_global = [&](const ManifestFile& manifest) {
     return metadata().spec(manifest.spec_id).is_unpartitioned() || wanted(manifest);
   };
-  std::vector<EntryPtr> deletes;
-  visit_live(ManifestContent::Deletes, wanted_or_global, [&](EntryPtr entry) { deletes.push_back(std::move(entry)); });
-  return {metadata(), std::move(deletes)};
+  return {metadata(), entries_of(select(ManifestContent::Deletes, wanted_or_global, any_entry))};
 }
 
 std::vector<ScanTask> SnapshotFiles::plan(const iceberg::Predicate& filter) const {
   const iceberg::Pruner pruner(metadata(), filter);
   const auto might_match = [&](const ManifestFile& manifest) { return pruner.might_match(manifest); };
-  std::vector<ScanTask> tasks;
-  visit_live(ManifestContent::Data, might_match, [&](EntryPtr entry) {
-    const iceberg::Match match = pruner.match(*entry);
-    if (match == iceberg::Match::None) return;
-    tasks.push_back({.data = std::move(entry), .matches_all = match == iceberg::Match::All});
-  });
+  auto tasks = select(ManifestContent::Data, might_match,
+                      [&](const iceberg::ManifestEntry& entry) { return pruner.match(entry); });
   if (tasks.empty()) return tasks;
 
   const DeleteIndex index = index_deletes(might_match);
@@ -152,10 +173,10 @@ std::vector<ScanTask> SnapshotFiles::find(const std::vector<EntryPtr>& files) co
   }
   const auto overlaps = [&](const ManifestFile& manifest) { return partitions.overlaps(manifest, metadata()); };
   const DeleteIndex index = index_deletes(overlaps);
-  std::vector<ScanTask> tasks;
-  visit_live(ManifestContent::Data, overlaps, [&](const EntryPtr& entry) {
-    if (paths.contains(entry->file.path)) tasks.push_back({.data = entry, .deletes = index.deletes_for(*entry)});
+  auto tasks = select(ManifestContent::Data, overlaps, [&](const iceberg::ManifestEntry& entry) {
+    return paths.contains(entry.file.path) ? Match::Some : Match::None;
   });
+  for (ScanTask& task : tasks) task.deletes = index.deletes_for(*task.data);
   return tasks;
 }
 

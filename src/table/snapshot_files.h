@@ -7,6 +7,7 @@
 
 #include "catalog/catalog.h"
 #include "iceberg/predicate.h"
+#include "iceberg/pruning.h"
 #include "table/delete_index.h"
 #include "table/lake.h"
 #include "table/manifest_cache.h"
@@ -48,13 +49,15 @@ class SnapshotFiles {
 
  private:
   using ManifestFilter = std::function<bool(const iceberg::ManifestFile&)>;
+  using EntryFilter = std::function<iceberg::Match(const iceberg::ManifestEntry&)>;
 
   ManifestList read_list() const;
   // If the manifest must be fetched, so most likely must the `next` ones, and the store is told.
   std::shared_ptr<const Manifest> read(const iceberg::ManifestFile& manifest,
                                        std::span<const iceberg::ManifestFile* const> next) const;
-  void visit_live(iceberg::ManifestContent content, const ManifestFilter& wanted,
-                  const std::function<void(EntryPtr)>& visit) const;
+  // The live files of the wanted manifests that match, in order, with no deletes yet. `match` runs on many threads.
+  std::vector<ScanTask> select(iceberg::ManifestContent content, const ManifestFilter& wanted,
+                               const EntryFilter& match) const;
   DeleteIndex index_deletes(const ManifestFilter& wanted) const;
 
   Lake* lake_;

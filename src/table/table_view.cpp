@@ -17,15 +17,6 @@ void check_readable(const iceberg::DataFile& file) {
               "Rewrite the table's files as Parquet with the engine that wrote them.");
 }
 
-std::vector<ScanTask> pruned(const std::vector<ScanTask>& tasks, const iceberg::Pruner& pruner) {
-  std::vector<ScanTask> kept;
-  for (const ScanTask& task : tasks) {
-    const iceberg::Match match = pruner.match(*task.data);
-    if (match != iceberg::Match::None) kept.emplace_back(task).matches_all = match == iceberg::Match::All;
-  }
-  return kept;
-}
-
 }  // namespace
 
 TableView::TableView(std::shared_ptr<const SnapshotFiles> files, std::shared_ptr<const ChangeSet> changes,
@@ -44,13 +35,23 @@ storage::ObjectStore& TableView::store() const { return files_->store(); }
 std::vector<ScanTask> TableView::plan(const iceberg::Predicate& filter) const {
   if (reads_) reads_->note(filter);
   was_read_ = true;
-  auto tasks = only_ ? pruned(*only_, {metadata(), filter}) : files_->plan(filter);
+  auto tasks = only_ ? narrow(*only_, filter) : files_->plan(filter);
   if (changes_) changes_->lay_over(tasks, metadata(), filter);
   for (const ScanTask& task : tasks) {
     check_readable(task.data->file);
     for (const EntryPtr& deletes : task.deletes) check_readable(deletes->file);
   }
   return tasks;
+}
+
+std::vector<ScanTask> TableView::narrow(const std::vector<ScanTask>& wider, const iceberg::Predicate& filter) const {
+  const iceberg::Pruner pruner(metadata(), filter);
+  std::vector<ScanTask> kept;
+  for (const ScanTask& task : wider) {
+    const iceberg::Match match = pruner.match(*task.data);
+    if (match != iceberg::Match::None) kept.emplace_back(task).matches_all = match == iceberg::Match::All;
+  }
+  return kept;
 }
 
 }  // namespace frazil::table

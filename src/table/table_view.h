@@ -38,6 +38,8 @@ class TableView {
   // The data files that may hold rows passing `filter`, oldest first. Under serializable isolation, this is what
   // records that the transaction read them. Throws Unsupported if one needs a file that is not Parquet.
   std::vector<ScanTask> plan(const iceberg::Predicate& filter) const;
+  // The same, from the plan for a filter that `filter` implies.
+  std::vector<ScanTask> narrow(const std::vector<ScanTask>& wider, const iceberg::Predicate& filter) const;
   // Whether `plan` has been called.
   bool was_read() const { return was_read_; }
 

@@ -10,13 +10,15 @@ const std::vector<table::ScanTask>& FileList::tasks() const {
   const std::scoped_lock lock(mutex_);
   if (tasks_) return *tasks_;
 
-  auto planned = called_by_duckdb([&] { return source_->view().plan(filter_); });
+  auto planned = called_by_duckdb(
+      [&] { return wider_ ? source_->view().narrow(*wider_, filter_) : source_->view().plan(filter_); });
   if (!skipped_.empty()) {
     std::unordered_set<std::string_view> paths;
     for (const auto& task : skipped_) paths.insert(task.data->file.path);
     std::erase_if(planned, [&](const table::ScanTask& task) { return paths.contains(task.data->file.path); });
   }
-  return tasks_.emplace(std::move(planned));
+  tasks_ = std::make_shared<const std::vector<table::ScanTask>>(std::move(planned));
+  return *tasks_;
 }
 
 std::vector<table::ScanTask> FileList::skip_files_matching(const iceberg::Predicate& condition) {
@@ -31,6 +33,8 @@ duckdb::unique_ptr<FileList> FileList::narrowed(iceberg::Predicate filter) const
   auto list = make_uniq<FileList>(source_);
   list->filter_ = iceberg::all_of({filter_, std::move(filter)});
   list->skipped_ = skipped_;
+  const std::scoped_lock lock(mutex_);
+  list->wider_ = tasks_ ? tasks_ : wider_;
   return list;
 }
 

@@ -35,15 +35,18 @@ class FileList final : public duckdb::MultiFileList {
   duckdb::unique_ptr<MultiFileList> Copy() const override;
 
  private:
+  using Tasks = std::shared_ptr<const std::vector<table::ScanTask>>;
+
   duckdb::OpenFileInfo GetFile(idx_t index) const override;
   duckdb::unique_ptr<FileList> narrowed(iceberg::Predicate filter) const;
 
   std::shared_ptr<ScanSource> source_;
   iceberg::Predicate filter_;
   std::vector<table::ScanTask> skipped_;
+  Tasks wider_;  // of a list that this one was narrowed from, if that had been planned
 
   mutable std::mutex mutex_;
-  mutable std::optional<std::vector<table::ScanTask>> tasks_;  // set once, under the mutex
+  mutable Tasks tasks_;  // set once, under the mutex
 };
 
 }  // namespace frazil::engine

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
 #include <string>
 
@@ -49,10 +50,13 @@ void bound_floats(std::span<const T> values, ColumnSummary& summary) {
   summary.max = std::bit_cast<double>(ordered(max));
 }
 
-// Most strings differ from a bound in their first byte, or are one short code: neither is worth a library call.
+// Strings that share a prefix, as paths do, are compared eight bytes at a time. None is worth a library call.
 bool precedes(std::string_view a, std::string_view b) {
-  const auto [in_a, in_b] = std::ranges::mismatch(a, b);
-  return in_b != b.end() && (in_a == a.end() || static_cast<unsigned char>(*in_a) < static_cast<unsigned char>(*in_b));
+  const std::size_t common = std::min(a.size(), b.size());
+  std::size_t at = 0;
+  while (at + 8 <= common && std::memcmp(a.data() + at, b.data() + at, 8) == 0) at += 8;
+  while (at < common && a[at] == b[at]) ++at;
+  return at < common ? static_cast<unsigned char>(a[at]) < static_cast<unsigned char>(b[at]) : a.size() < b.size();
 }
 
 void bound_bytes(const Leaf& leaf, const LeafValues& values, ColumnSummary& summary) {
