@@ -6,6 +6,7 @@
 #include <exception>
 #include <mutex>
 #include <shared_mutex>
+#include <thread>
 #include <utility>
 
 #include "base/parallel.h"
@@ -16,7 +17,8 @@
 
 // Rows are split by partition and copied into buffers. The thread that fills a row group encodes it, holding no lock,
 // and then appends it to the partition's one file: so encoding is parallel however few the files. When the buffers
-// outgrow their budget, the largest give up their rows early.
+// outgrow their budget, the largest give up their rows early. A thread that writes alone, as one must to keep rows in
+// order, shares out the columns of its row groups instead.
 namespace frazil::table {
 namespace {
 
@@ -59,6 +61,7 @@ class DataWriter::Pipeline {
         files_(store, *table_, format_, {settings.target_file_bytes, open_files_within(options.memory_bytes / 8)}) {}
 
   void write(const ArrowArray& rows) try {
+    note_writer();
     Shredder shredder(format_.layout, rows);
     const auto buffer = [&](std::size_t number, std::span<const RowIndex> indices) {
       if (on_placed_) on_placed_(partitioner_.values(number), indices);
@@ -80,6 +83,7 @@ class DataWriter::Pipeline {
 
   std::vector<iceberg::DataFile> finish() {
     if (failure_) std::rethrow_exception(failure_);
+    has_one_writer_ = false;
     // Each thread may have left most of a row group in a partition, so those are shared out first.
     std::vector<Partition*> full;
     for (Partition& partition : partitions_) {
@@ -116,6 +120,12 @@ class DataWriter::Pipeline {
     std::int64_t bytes_;
   };
 
+  void note_writer() {
+    const std::thread::id self = std::this_thread::get_id();
+    const std::thread::id previous = last_writer_.exchange(self);
+    if (previous != self && previous != std::thread::id{}) has_one_writer_ = false;
+  }
+
   Partition& partition(std::size_t number) {
     if (const std::shared_lock lock(mutex_); number < partitions_.size()) return partitions_[number];
     const std::scoped_lock lock(mutex_);
@@ -127,7 +137,7 @@ class DataWriter::Pipeline {
     if (taken.blocks.empty()) return;
     const Encoding encoding(encoding_bytes_, taken.amount.bytes);
     waiting_bytes_ -= taken.amount.bytes;
-    files_.append(partition.file, encode_row_group(format_, taken.blocks));
+    files_.append(partition.file, encode_row_group(format_, taken.blocks, has_one_writer_));
   }
 
   void close(Partition& partition) {
@@ -135,7 +145,7 @@ class DataWriter::Pipeline {
     if (rest.blocks.empty()) {
       files_.close(partition.file);
     } else {
-      const RowGroup last = encode_row_group(format_, rest.blocks);
+      const RowGroup last = encode_row_group(format_, rest.blocks, partitions_.size() == 1);
       files_.close(partition.file, &last);
     }
   }
@@ -187,6 +197,8 @@ class DataWriter::Pipeline {
   PartitionFiles files_;
   std::atomic<std::int64_t> waiting_bytes_ = 0;
   std::atomic<std::int64_t> encoding_bytes_ = 0;
+  std::atomic<std::thread::id> last_writer_;
+  std::atomic<bool> has_one_writer_ = true;
 
   std::shared_mutex mutex_;  // guards the three below
   std::deque<Partition> partitions_;

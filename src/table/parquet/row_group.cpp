@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <format>
+#include <numeric>
 #include <type_traits>
 #include <utility>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "table/parquet/leaf_summary.h"
 
 namespace frazil::table {
@@ -18,6 +20,7 @@ namespace {
 using Parts = std::span<const LeafValues* const>;
 
 constexpr std::size_t kSampleSize = 1024;
+constexpr std::int64_t kRowsWorthThreads = 8192;
 
 // A dictionary costs a hash look-up a value, and pays only if values repeat: here, about eight times each. Among d
 // distinct values, a sample of s holds about s²/2d repeats.
@@ -109,21 +112,35 @@ EncodedChunk encode_chunk(const ParquetFormat& format, std::size_t index, Parts 
   return chunk;
 }
 
+// So that no thread is left with the longest task when the others are done.
+std::vector<std::size_t> largest_first(const RowBlock& sample) {
+  std::vector<std::size_t> leaves(sample.leaves.size());
+  std::iota(leaves.begin(), leaves.end(), 0);
+  std::ranges::sort(leaves, std::greater{}, [&](std::size_t leaf) { return sample.leaves[leaf].bytes.size(); });
+  return leaves;
+}
+
 }  // namespace
 
-RowGroup encode_row_group(const ParquetFormat& format, std::span<const RowBlock> blocks) {
-  RowGroup group;
+RowGroup encode_row_group(const ParquetFormat& format, std::span<const RowBlock> blocks, bool share_out) {
+  RowGroup group{.chunks = std::vector<EncodedChunk>(format.layout.leaves.size())};
   for (const RowBlock& block : blocks) group.rows += block.rows;
-  std::vector<const LeafValues*> parts(blocks.size());
-  for (std::size_t leaf = 0; leaf < format.layout.leaves.size(); ++leaf) {
-    std::ranges::transform(blocks, parts.begin(), [&](const RowBlock& block) { return &block.leaves[leaf]; });
+  const auto encode = [&](std::size_t leaf) {
+    std::vector<const LeafValues*> parts;
+    for (const RowBlock& block : blocks) parts.push_back(&block.leaves[leaf]);
     try {
-      group.chunks.push_back(encode_chunk(format, leaf, parts));
+      group.chunks[leaf] = encode_chunk(format, leaf, parts);
     } catch (const parquet::ParquetException& failure) {
       // The values have been checked, so only their size can be at fault.
       throw Error(ErrorKind::LimitExceeded, std::format("column \"{}\" cannot be written to Parquet: {}",
                                                         format.layout.leaves[leaf].path, failure.what()));
     }
+  };
+  if (share_out && group.rows >= kRowsWorthThreads) {
+    const std::vector<std::size_t> leaves = largest_first(blocks.front());
+    parallel_for(leaves.size(), [&](std::size_t i) { encode(leaves[i]); });
+  } else {
+    for (std::size_t leaf = 0; leaf < group.chunks.size(); ++leaf) encode(leaf);
   }
   return group;
 }

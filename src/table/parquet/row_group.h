@@ -32,7 +32,7 @@ struct RowGroup {
   std::vector<EncodedChunk> chunks;  // one for each leaf
 };
 
-// Encodes and compresses the blocks' rows, in order.
-RowGroup encode_row_group(const ParquetFormat& format, std::span<const RowBlock> blocks);
+// Encodes and compresses the blocks' rows, in order. A caller that has the cores to itself may `share_out` the columns.
+RowGroup encode_row_group(const ParquetFormat& format, std::span<const RowBlock> blocks, bool share_out = false);
 
 }  // namespace frazil::table
