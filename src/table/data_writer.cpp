@@ -53,6 +53,7 @@ class DataWriter::Pipeline {
         format_(parquet_format(lay_out(written_fields(*table_, options)), settings)),
         partitioner_(*table_),
         on_placed_(options.on_placed),
+        adds_threads_(options.adds_threads),
         waiting_budget_(options.memory_bytes / 8 * 5),
         row_budget_(options.memory_bytes / 8 * 7),
         row_group_{kRowGroupRows,
@@ -137,7 +138,7 @@ class DataWriter::Pipeline {
     if (taken.blocks.empty()) return;
     const Encoding encoding(encoding_bytes_, taken.amount.bytes);
     waiting_bytes_ -= taken.amount.bytes;
-    files_.append(partition.file, encode_row_group(format_, taken.blocks, has_one_writer_));
+    files_.append(partition.file, encode_row_group(format_, taken.blocks, adds_threads_ && has_one_writer_));
   }
 
   void close(Partition& partition) {
@@ -145,7 +146,7 @@ class DataWriter::Pipeline {
     if (rest.blocks.empty()) {
       files_.close(partition.file);
     } else {
-      const RowGroup last = encode_row_group(format_, rest.blocks, partitions_.size() == 1);
+      const RowGroup last = encode_row_group(format_, rest.blocks, adds_threads_ && partitions_.size() == 1);
       files_.close(partition.file, &last);
     }
   }
@@ -191,6 +192,7 @@ class DataWriter::Pipeline {
   ParquetFormat format_;
   Partitioner partitioner_;
   decltype(WriteOptions::on_placed) on_placed_;
+  bool adds_threads_;
   std::int64_t waiting_budget_;
   std::int64_t row_budget_;
   RowAmount row_group_;

@@ -21,6 +21,8 @@ struct WriteOptions {
   bool with_last_updated = false;
   // The most that buffered rows and open files may take together, over all threads.
   std::int64_t memory_bytes = std::int64_t{512} << 20;
+  // Where the threads that call it would leave cores idle, it may start others to encode.
+  bool adds_threads = false;
   // Is told, during `write`, which of its rows go to which partition. If one thread does all the writing, a
   // partition's files hold its rows in just that order.
   std::function<void(const iceberg::Partition& partition, std::span<const std::int32_t> rows)> on_placed;

@@ -92,12 +92,10 @@ table::Rewrite rewrite_files(Connection& connection, const std::shared_ptr<const
   const auto scanned = std::make_shared<ScanSource>(view, nullptr);
   for (const table::ScanTask& task : sources) scanned->number_file(task);
   OriginTracker origins(sources);
-  const bool has_lineage = view->metadata().format_version >= 3;
-  table::DataWriter writer(view->store(), view->table().metadata,
-                           {.with_row_id = has_lineage,
-                            .with_last_updated = has_lineage,
-                            .memory_bytes = writer_memory(context),
-                            .on_placed = std::bind_front(&OriginTracker::place, &origins)});
+  table::WriteOptions options = writer_options(context);
+  options.with_row_id = options.with_last_updated = view->metadata().format_version >= 3;
+  options.on_placed = std::bind_front(&OriginTracker::place, &origins);
+  table::DataWriter writer(view->store(), view->table().metadata, options);
   const std::optional<int> sort_order_id = calling_duckdb([&] {
     const RewriteRows query = query_for_rewrite(context, scanned);
     copy_rows(context, *query.rows, origins, writer, check_cancelled);

@@ -2,6 +2,7 @@
 
 #include <duckdb/common/arrow/arrow_converter.hpp>
 #include <duckdb/function/create_sort_key.hpp>
+#include <duckdb/parallel/task_scheduler.hpp>
 #include <duckdb/storage/buffer_manager.hpp>
 
 #include "base/error.h"
@@ -37,9 +38,10 @@ bool inserts(const Action& action) { return !action.deletes && !action.values.em
 
 }  // namespace
 
-std::int64_t writer_memory(ClientContext& context) {
+table::WriteOptions writer_options(ClientContext& context) {
   const auto limit = static_cast<std::int64_t>(duckdb::BufferManager::GetBufferManager(context).GetMaxMemory());
-  return std::min(table::WriteOptions().memory_bytes, limit / kWriterShareOfMemory);
+  return {.memory_bytes = std::min(table::WriteOptions().memory_bytes, limit / kWriterShareOfMemory),
+          .adds_threads = duckdb::TaskScheduler::GetScheduler(context).NumberOfThreads() > 1};
 }
 
 void write_chunk(ClientContext& context, DataChunk& rows, table::DataWriter& writer) {
@@ -52,7 +54,8 @@ void write_chunk(ClientContext& context, DataChunk& rows, table::DataWriter& wri
 
 ChangeCollector::ChangeCollector(ClientContext& context, const ChangePlan& plan) : context_(context), plan_(plan) {
   if (std::ranges::all_of(plan.actions, [](const Action& action) { return action.values.empty(); })) return;
-  const table::WriteOptions options{.with_row_id = plan.keeps_row_ids, .memory_bytes = writer_memory(context)};
+  table::WriteOptions options = writer_options(context);
+  options.with_row_id = plan.keeps_row_ids;
   writer_.emplace(plan.target->view().store(), plan.target->view().table().metadata, options);
 }
 

@@ -5,8 +5,8 @@
 
 namespace frazil::engine {
 
-// How much memory a statement's data writer may take.
-std::int64_t writer_memory(ClientContext& context);
+// How much memory and how many threads a data writer may take, as the executor is set up.
+table::WriteOptions writer_options(ClientContext& context);
 
 // Passes on rows whose values are `exportable`.
 void write_chunk(ClientContext& context, DataChunk& rows, table::DataWriter& writer);

@@ -131,6 +131,8 @@ void Attempt::take_along(std::span<Rider* const> riders, const SnapshotFiles& cu
     updates.emplace_back(move_main(*ahead.metadata, rider->snapshot_id));
     riders_.push_back(rider);
   }
+  // They may all be of one millisecond, and some readers take the newest snapshot for the current one.
+  if (!riders_.empty()) ++std::get<iceberg::AddSnapshot>(updates[updates.size() - 2]).snapshot.timestamp_ms;
 }
 
 void Attempt::send() const {

@@ -24,6 +24,8 @@ class Attempt {
   // What a person should look for to learn whether it landed.
   std::string describe() const;
 
+  bool has_riders() const { return !riders_.empty(); }
+
   // Once it has landed, or may have: keeps every file that the commit refers to, the transactions' data files
   // included, and tells the riders.
   void settle(Outcome outcome);

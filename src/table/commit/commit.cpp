@@ -1,5 +1,8 @@
 #include "table/commit/commit.h"
 
+#include <optional>
+#include <utility>
+
 #include "base/error.h"
 #include "table/commit/attempt.h"
 #include "table/commit/commit_settings.h"
@@ -44,6 +47,7 @@ Outcome send(Attempt& attempt, Clock& clock, const iceberg::TableMetadata& setti
   } catch (const Error& error) {
     // If the table was renamed or dropped just now, the next attempt finds out which.
     if (error.kind() == ErrorKind::LostRace || error.kind() == ErrorKind::UndefinedTable) return Outcome::Lost;
+    if (error.kind() == ErrorKind::InvalidArgument && attempt.has_riders()) return Outcome::Lost;
     if (error.kind() != ErrorKind::CommitUnknown) throw;
     return resolve(attempt, error.message(), clock, status_check_policy(settings));
   } catch (const std::exception& error) {
@@ -74,9 +78,9 @@ bool wait_for_turn(std::span<PinnedTable* const> tables, CommitTurn& turn) {
   return rider.outcome == Outcome::Lost;
 }
 
-bool lands(Lake& lake, std::span<PinnedTable* const> tables) {
+bool lands(Lake& lake, std::span<PinnedTable* const> tables, bool takes_riders) {
   std::optional<PickedUp> waiting;
-  if (only_appends(tables)) waiting.emplace(lake.commit_queue(), tables.front()->uuid());
+  if (takes_riders) waiting.emplace(lake.commit_queue(), tables.front()->uuid());
   Attempt attempt(lake, tables, waiting ? waiting->riders() : std::span<Rider* const>());
   if (send(attempt, lake.clock(), tables.front()->base->metadata()) != Outcome::Landed) return false;
   attempt.settle(Outcome::Landed);
@@ -89,8 +93,10 @@ void commit_tables(Lake& lake, std::span<PinnedTable* const> tables, CommitTurn&
   if (!wait_for_turn(tables, turn)) return;
   const PinnedTable& first = *tables.front();
   BackOff back_off(lake.clock(), race_policy(first.base->metadata()), turn.cancel_check());
+  // Only the first attempt does, since some catalogs refuse several snapshots in one commit.
+  bool takes_riders = only_appends(tables);
   do {
-    if (lands(lake, tables)) return;
+    if (lands(lake, tables, std::exchange(takes_riders, false))) return;
   } while (back_off.wait());
   throw Error(ErrorKind::LostRace,
               "could not commit to table \"" + first.name().to_string() + "\": other writers kept committing first",

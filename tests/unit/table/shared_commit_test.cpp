@@ -62,6 +62,7 @@ TEST_P(SharedCommits, WaitingAppendsShareOneSwapAsASnapshotEach) {
   EXPECT_EQ(run_in_line(inserts(6)), Failures(6));
   EXPECT_EQ(metadata().snapshots.size(), 7);
   EXPECT_EQ(swaps(), 2);
+  EXPECT_GT(snapshot().timestamp_ms, metadata().snapshots.at(5).timestamp_ms);
   for (std::int64_t id = 0; id <= 6; ++id) {
     EXPECT_EQ(metadata().snapshots.at(id).summary.at("total-records"), std::to_string(id + 1));
     EXPECT_EQ(row(id).row_id, version == 3 ? std::optional(id) : std::nullopt);
@@ -92,6 +93,15 @@ TEST_P(SharedCommits, RidersOfACommitThatIsRefusedGoOnByThemselves) {
   catalog.script.emplace_back([](const Send&) { throw Error(ErrorKind::Io, "refused"); });
   EXPECT_EQ(run_in_line(inserts(3)), (Failures{ErrorKind::Io, {}, {}}));
   EXPECT_EQ(contents(), (statements::Contents{{0, 0}, {2, 0}, {3, 0}}));
+  EXPECT_THAT(stray_files(), testing::IsEmpty());
+}
+
+TEST_P(SharedCommits, ACatalogThatTakesOneSnapshotACommitGetsThemOneByOne) {
+  const auto refuse = [](const Send&) { throw Error(ErrorKind::InvalidArgument, "one snapshot only"); };
+  const auto accept = [](const Send& send) { send(); };
+  catalog.script = {refuse, accept, refuse, accept};
+  EXPECT_EQ(run_in_line(inserts(3)), Failures(3));
+  EXPECT_EQ(swaps(), 4);
   EXPECT_THAT(stray_files(), testing::IsEmpty());
 }
 

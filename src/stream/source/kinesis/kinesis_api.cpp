@@ -159,7 +159,7 @@ std::vector<Shard> KinesisApi::shards() {
       return shards;
     }
     // The token stands for the stream, and a call with its name too is refused.
-    request = {};
+    request = iceberg::JsonWriter();
     request.begin_object();
     request.member("NextToken", token);
     if (!address_.arn.empty()) request.member("StreamARN", address_.arn);
