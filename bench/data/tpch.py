@@ -9,6 +9,9 @@ from harness import DEPS, program
 
 TABLES = ["region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem"]
 TOTALS = "SELECT count(*), sum(l_orderkey), sum(l_quantity) FROM {}"
+# For work that encodes every column: one of each kind.
+ALL_TOTALS = """SELECT count(*), sum(l_orderkey), sum(l_quantity), sum(l_extendedprice),
+    CAST(max(l_shipdate) AS varchar), min(l_shipmode), sum(length(l_comment)) FROM {}"""
 COLUMNS = ["l_orderkey", "l_partkey", "l_suppkey", "l_linenumber", "l_quantity", "l_extendedprice", "l_discount"]
 COLUMNS += ["l_tax", "l_returnflag", "l_linestatus", "l_shipdate", "l_commitdate", "l_receiptdate", "l_shipinstruct"]
 COLUMNS += ["l_shipmode", "l_comment"]

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from itertools import count
+from statistics import mean
 
 from bench.answers import Rows, check
 from bench.peers import AHEAD_OF_BOTH, CLICKHOUSE, EXTENSION, FRAZIL, PYICEBERG
@@ -116,7 +118,8 @@ class Commits:
         comparison = turns.compare(f"Commit {10 * history:,}", attempts, {early: 1.5})
         for name, age in ages.items():
             check(self.frazil.rows(TOTALS.format(tables[name])), totals_of(age + more))
-        return comparison
+        # A median would leave out the commits that merge manifests, whose cost is the one that grows with age.
+        return replace(comparison, samples={name: [mean(costs)] for name, costs in comparison.samples.items()})
 
 
 def measure(run: Run) -> Iterator[Finding]:

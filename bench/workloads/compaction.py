@@ -34,7 +34,7 @@ def write_small_files(frazil: Frazil, source: str, count: int) -> None:
 
 def measure(run: Run) -> Iterator[Finding]:
     source = f"SELECT * FROM read_parquet('{tpch.files(run.data, run.size.scale)['lineitem']}')"
-    expected = DuckDb(run.folder()).rows(tpch.TOTALS.format(f"({source}) WHERE NOT {DELETED}"))
+    expected = DuckDb(run.folder()).rows(tpch.ALL_TOTALS.format(f"({source}) WHERE NOT {DELETED}"))
     with serve(new_lake(run.folder()), run.data) as frazil:
         write_small_files(frazil, source, run.size.small_files)
         small = set(frazil.data_files("lineitem"))
@@ -44,7 +44,7 @@ def measure(run: Run) -> Iterator[Finding]:
                 seconds, _ = timed(lambda: engine.rows(statement))
                 if left := small.intersection(frazil.data_files("lineitem")):
                     raise WrongAnswer(f"{len(left)} small files were not rewritten")
-                return seconds, frazil.rows(tpch.TOTALS.format("lineitem"))
+                return seconds, frazil.rows(tpch.ALL_TOTALS.format("lineitem"))
 
         attempts: dict[str, Attempt] = {
             FRAZIL: partial(compact, frazil, "OPTIMIZE lineitem"),

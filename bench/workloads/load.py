@@ -16,7 +16,7 @@ from bench.results import Finding, Table
 from bench.run import Run, timed
 
 COUNTS = ", ".join(f"(SELECT count(*) FROM {table})" for table in tpch.TABLES)
-CONTENTS = f"SELECT *, {COUNTS} FROM ({tpch.TOTALS.format('lineitem')}) t"
+CONTENTS = f"SELECT *, {COUNTS} FROM ({tpch.ALL_TOTALS.format('lineitem')}) t"
 
 
 class Loads:
