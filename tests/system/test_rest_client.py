@@ -2,7 +2,9 @@
 
 import json
 from itertools import pairwise
+from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlsplit
+from urllib.request import urlopen
 
 import pytest
 
@@ -305,3 +307,22 @@ def test_a_table_whose_scans_its_catalog_must_plan_is_not_read(lake, proxy, clie
     config = json_reply(200, overrides={"scan-planning-mode": "server"})
     proxy.decide = lambda request: config if request.path == "/v1/config" else None
     assert "scans that its catalog plans" in client.error("SELECT * FROM t")
+
+
+def test_an_overwrite_whose_reply_is_lost_undoes_no_later_commit(lake, proxy, client, tmp_path):
+    lake.sql("CREATE TABLE t AS SELECT 1 AS id")
+    body = json.dumps({"name": "t", "metadata-location": lake.metadata_location("t"), "overwrite": True})
+    rivals = ["INSERT INTO t VALUES (2)"]
+
+    def lose_reply(request):
+        if request.path.endswith("/register") and rivals:
+            assert proxy.forward(request).status == 200
+            lake.sql(rivals.pop())
+            return Fault.BUSY
+
+    proxy.decide = lose_reply
+    with open(tmp_path / "client.toml", "a") as config:
+        config.write(f"[access]\nlocations = [{json.dumps(str(lake.path))}]\n")
+    with Server(client) as front, pytest.raises(HTTPError, match="500"):
+        urlopen(f"{front.http}/v1/namespaces/public/register", body.encode())
+    assert lake.sql("SELECT id FROM t ORDER BY id") == [(1,), (2,)]

@@ -129,7 +129,11 @@ void RestCatalog::send_register(const TableName& name, const std::string& metada
                   ErrorKind::DuplicateTable);
 }
 
-void RestCatalog::send_pointer(const TableName& name, const std::string& /*from*/, const std::string& to) {
+// The request itself has no condition, so sending it again would undo the commits that followed the first.
+void RestCatalog::send_pointer(const TableName& name, const std::string& from, const std::string& to) {
+  if (find_pointer(name).value_or("") != from) {
+    throw Error(ErrorKind::LostRace, std::format("another writer changed table \"{}\"", name.to_string()));
+  }
   client_->change("POST", namespace_path(name.schema) + "/register", register_body(name, to, true),
                   ErrorKind::DuplicateTable);
 }
