@@ -82,6 +82,8 @@ std::vector<std::string> RemoteCatalog::list_schemas() {
 std::optional<std::string> RemoteCatalog::find_schema(const std::string& schema) {
   if (schema.empty()) return std::nullopt;
   if (is_implied(schema) || (is_plain_name(schema) && fetch_schema(schema))) return schema;
+  // A catalog may show a nested namespace, and yet refuse to list those around it.
+  if (!is_plain_name(schema) && schema.contains('.') && fetch_schema(schema)) return schema;
   return spelling_among(schema.contains('.') ? list_schemas() : top_schemas(), schema);
 }
 

@@ -326,3 +326,9 @@ def test_an_overwrite_whose_reply_is_lost_undoes_no_later_commit(lake, proxy, cl
     with Server(client) as front, pytest.raises(HTTPError, match="500"):
         urlopen(f"{front.http}/v1/namespaces/public/register", body.encode())
     assert lake.sql("SELECT id FROM t ORDER BY id") == [(1,), (2,)]
+
+
+def test_a_nested_namespace_is_found_where_its_parent_may_not_be_listed(lake, proxy, client):
+    lake.sql('CREATE SCHEMA "a.b c"; CREATE TABLE "a.b c".t AS SELECT 1 AS id')
+    proxy.decide = lambda request: refusal(403, "no") if "parent=" in request.path else None
+    assert client.sql('SELECT id FROM "a.b c".t') == [(1,)]
