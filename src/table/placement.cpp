@@ -24,13 +24,16 @@ std::optional<std::string> any_file_in(Lake& lake, const std::string& folder) {
   return found;
 }
 
-std::vector<std::string> likely_folders(Lake& lake, const catalog::TableName& name) {
+std::vector<std::string> likely_folders(Lake& lake, const catalog::TableName& name) try {
   catalog::MetadataPointers* pointers = catalog::pointers_of(lake.catalog().in(name.database));
   const std::string file = pointers == nullptr ? "" : pointers->find_pointer(name).value_or("");
   if (!file.contains('/')) return {};
   std::string folder = file.substr(0, file.rfind('/'));
   if (folder.ends_with("/metadata")) folder.resize(folder.rfind('/'));
   return {storage::absolute_uri(folder)};
+} catch (const Error& error) {
+  if (error.kind() != ErrorKind::Unsupported) throw;
+  return {};  // a REST catalog names the file only with the table that it refuses to load
 }
 
 bool overlaps(Lake& lake, const catalog::TableName& name, const std::string& folder) {

@@ -332,3 +332,9 @@ def test_a_nested_namespace_is_found_where_its_parent_may_not_be_listed(lake, pr
     lake.sql('CREATE SCHEMA "a.b c"; CREATE TABLE "a.b c".t AS SELECT 1 AS id')
     proxy.decide = lambda request: refusal(403, "no") if "parent=" in request.path else None
     assert client.sql('SELECT id FROM "a.b c".t') == [(1,)]
+
+
+def test_a_table_that_its_catalog_does_not_support_holds_up_no_other(lake, proxy, client):
+    lake.sql("CREATE TABLE t (id int); CREATE TABLE u (id int)")
+    proxy.decide = lambda request: refusal(406, "no") if request.path.endswith("/tables/t") else None
+    client.sql("DROP TABLE u PURGE")
