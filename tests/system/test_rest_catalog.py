@@ -142,6 +142,17 @@ def test_a_registration_overwrites_a_table_even_if_that_is_damaged(lake, rest):
     lake.check()
 
 
+def test_rows_are_not_committed_to_a_version_from_before_their_columns(lake, server, rest):
+    lake.sql("CREATE TABLE t (id int)")
+    earlier = lake.metadata_location("t")
+    lake.sql("ALTER TABLE t ADD COLUMN note varchar")
+    with server.connect() as writer:
+        writer.execute("BEGIN; INSERT INTO t VALUES (1, 'a')")
+        rest.ok("POST", "/namespaces/public/register", overwriting(earlier))
+        with pytest.raises(Exception, match="put back a version"):
+            writer.execute("COMMIT")
+
+
 def test_racing_writers_lose_and_double_nothing(lake, server, catalog):
     catalog.create_table("public.t", rows().schema)
 

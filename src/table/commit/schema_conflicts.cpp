@@ -71,6 +71,10 @@ void check_spec_exists(const Rebase& tables) {
 
 void check_files_fit(const Rebase& tables) {
   if (tables.changes().added().empty()) return;
+  // The next column to be added would take an id that these files hold, and show their values.
+  if (tables.current.metadata().last_column_id < tables.base().metadata().last_column_id) {
+    throw conflict(tables.pinned, "wrote rows", "put back a version from before some of their columns");
+  }
   check_fields_fit(tables.pinned, tables.base().metadata().schema().fields, tables.current.metadata().schema().fields,
                    "");
   check_spec_exists(tables);
