@@ -17,7 +17,7 @@ endfunction()
 
 # Optimising fully doubles the time that a unit takes to compile, and pays only in code that runs for every row. Code
 # that runs for every file gets less, and code that runs once for a statement or a request gets least.
-set(FOLDERS_PER_ROW base iceberg avro parquet schema decode files engine copy dialect scan variant write)
+set(FOLDERS_PER_ROW base iceberg avro parquet schema decode files)
 set(FOLDERS_PER_FILE table commit check pgwire)
 function(optimize_by_folder target)
   foreach(source IN LISTS ARGN)
@@ -35,9 +35,12 @@ function(frazil_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_library(frazil_${name} STATIC ${sources})
   group_by_folder(frazil_${name} ${sources})
-  optimize_by_folder(frazil_${name} ${sources})
   target_include_directories(frazil_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(frazil_${name} ${ARGN})
+  # A precompiled header serves one level of optimisation, so all of the engine gets the full one.
+  if(NOT name STREQUAL engine)
+    optimize_by_folder(frazil_${name} ${sources})
+  endif()
   # File by file, parsing the standard library would be half of the work. The engine has a header of its own.
   if(NOT CMAKE_UNITY_BUILD AND NOT name STREQUAL engine)
     target_precompile_headers(frazil_${name} PRIVATE <algorithm> <chrono> <format> <functional> <map> <memory> <mutex>
