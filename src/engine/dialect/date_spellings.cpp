@@ -87,6 +87,8 @@ std::string as_iso_moment(std::string_view text, std::string_view order) {
   std::string zone;
   if (!RE2::FullMatch(text, form, &date, &hour, &minute, &second, &half, &zone)) return std::string(text);
   if (hour.empty()) return as_iso_date(date, order);
+  // That was no time but a zone's offset, as JDBC's drivers send after a date.
+  if (date.ends_with('+') || date.ends_with('-')) return std::string(text);
   int hours = std::stoi(hour);
   // 12 AM is midnight. An hour past 12 says by itself that it is after noon.
   if (!half.empty() && hours <= 12) hours = (hours % 12) + (to_lower(half) == "p" ? 12 : 0);
