@@ -47,6 +47,8 @@ SELECT '04:05:06 PM'::time, '4:05 pm'::time, '12:30 AM'::time, '12:30 PM'::time,
 --> 16:05:06 | 16:05:00 | 00:30:00 | 12:30:00 | 2024-07-01 22:00:00.5
 SELECT '2024-01-31 +05:30'::date, '2024-01-31 -03:30'::date, '2024-01-31 -08'::date;
 --> 2024-01-31 | 2024-01-31 | 2024-01-31
+SELECT '10:15:5'::time, '4:5:06'::time, '2024-01-31 4:05:6'::timestamp;
+--> 10:15:05 | 04:05:06 | 2024-01-31 04:05:06
 SELECT 'today'::date = current_date, 'tomorrow'::timestamp - 'yesterday'::timestamp, 'now'::timestamp = sysdate, 'now'::timestamptz = now();
 --> t | 2 days | t | t
 

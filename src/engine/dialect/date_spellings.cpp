@@ -78,7 +78,7 @@ bool is_iso_moment(std::string_view text) {
 }
 
 std::string as_iso_moment(std::string_view text, std::string_view order) {
-  static const RE2 form(R"(\s*(.*?)(?:[ T]*(\d\d?):(\d\d)(:\d\d(?:\.\d*)?)?\s*(?i:([ap])m\b)?\s*(.*?))?\s*)");
+  static const RE2 form(R"(\s*(.*?)(?:[ T]*(\d\d?):(\d\d?)(:\d\d?(?:\.\d*)?)?\s*(?i:([ap])m\b)?\s*(.*?))?\s*)");
   std::string date;
   std::string hour;
   std::string minute;
