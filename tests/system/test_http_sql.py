@@ -82,6 +82,7 @@ def test_a_script_commits_statement_by_statement(server):
     assert caller.failure("BEGIN; INSERT INTO t VALUES (3)") == (400, "25001")
     assert caller.failure("BEGIN; INSERT INTO t VALUES (4); SELECT nope; COMMIT") == (400, "42703")
     assert caller.failure(b"INSERT INTO t VALUES (5); SELECT '\xff'") == (400, "22021")
+    assert caller.failure("INSERT INTO t VALUES (7)" + " " * (32 << 20)) == (400, "54000")
     assert caller.failure("COPY t FROM STDIN") == caller.failure("COPY t TO STDOUT") == (400, "0A000")
     caller.results("BEGIN; INSERT INTO t VALUES (6); SELECT * FROM range(5000); COMMIT")
     assert caller.rows("\ufeffSELECT n\r\nFROM t ORDER BY n;\r\n") == [["1"], ["6"]]

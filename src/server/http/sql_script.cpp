@@ -11,6 +11,9 @@
 namespace frazil::server {
 namespace {
 
+// As for a query string on the PostgreSQL port. Parsing and planning need many times its size in memory.
+constexpr std::size_t kMaxScriptBytes = std::size_t{32} << 20U;
+
 std::string row_json(const std::vector<engine::Column>& columns, const engine::Batch& batch, std::size_t row) {
   std::string json = "[";
   std::string text;
@@ -37,6 +40,11 @@ SqlScript::SqlScript(const sql::Services& services, const sql::Visitor& visitor,
 ScriptResult SqlScript::run(std::string_view text) {
   ScriptResult result;
   try {
+    if (text.size() > kMaxScriptBytes) {
+      throw Error(ErrorKind::LimitExceeded,
+                  std::format("the script is over the limit of {} MB", kMaxScriptBytes >> 20U),
+                  "Split it, or load many rows with COPY.");
+    }
     check_utf8(text);
     for (const auto& statement : sql::parse(text, session_.backslash())) {
       result.statements.push_back(execute(*statement));
