@@ -2,6 +2,8 @@
 
 #include <duckdb/common/types/blob.hpp>
 
+#include "engine/dialect/rules.h"
+
 namespace frazil::engine {
 namespace {
 
@@ -98,6 +100,8 @@ Error reworded(const duckdb::ErrorData& error) {
   std::string message = error.RawMessage().substr(0, error.RawMessage().find("\n\nStack Trace:"));
   if (error.Type() == duckdb::ExceptionType::INTERNAL) return {kind, message.substr(0, message.find('\n'))};
   if (error.Type() != duckdb::ExceptionType::CATALOG && error.Type() != duckdb::ExceptionType::BINDER) {
+    const std::string of_literal = " when casting from source column " + std::string(dialect::kCastByUser);
+    if (const auto at = message.find(of_literal); at != std::string::npos) message.erase(at, of_literal.size());
     return {kind, message};
   }
 

@@ -144,3 +144,9 @@ def test_a_script_is_split_by_its_own_setting_for_backslashes(lake):
     assert done.returncode == 0 and done.stderr.count("standard_conforming_strings") == 1
     script = r"SET standard_conforming_strings = off; SELECT 'it\'s; \\'; SELECT 'a\tb'"
     assert lake.sql(script) == [("it's; \\",), ("a\tb",)]
+
+
+def test_a_literal_that_cannot_be_cast_is_not_called_a_column(server):
+    with server.connect() as connection, pytest.raises(psycopg.DataError) as failure:
+        connection.execute("SELECT 'abc'::int")
+    assert "column" not in failure.value.diag.message_primary
