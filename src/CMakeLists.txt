@@ -17,8 +17,8 @@ endfunction()
 
 # Optimising fully doubles the time that a unit takes to compile, and pays only in code that runs for every row. Code
 # that runs for every file gets less, and code that runs once for a statement or a request gets least.
-set(FOLDERS_PER_ROW base iceberg avro parquet schema decode files)
-set(FOLDERS_PER_FILE table commit check pgwire)
+set(FOLDERS_PER_ROW base iceberg avro parquet schema decode files pgwire)
+set(FOLDERS_PER_FILE table commit check)
 function(optimize_by_folder target)
   foreach(source IN LISTS ARGN)
     get_property(group SOURCE ${source} PROPERTY UNITY_GROUP)
