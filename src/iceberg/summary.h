@@ -26,7 +26,7 @@ class Summary {
   const_iterator begin() const { return entries().begin(); }
   const_iterator end() const { return entries().end(); }
   const_iterator find(std::string_view key) const;
-  bool contains(std::string_view key) const { return find(key) != end(); }
+  bool contains(std::string_view key) const { return entries().contains(key); }
   const std::string& at(const std::string& key) const;
   bool empty() const { return entries().empty(); }
 
