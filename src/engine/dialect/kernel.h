@@ -143,7 +143,9 @@ class KernelLoop<Kernel, std::function<Result(Values...)>> final : public RowLoo
   static constexpr std::array<LogicalTypeId, sizeof...(Values)> kArguments{kSqlType<Values>...};
 
   // Not make_unique, which would add a smart pointer's worth of templates for each kernel.
-  static std::unique_ptr<RowLoop> of(const Kernel& kernel) { return std::unique_ptr<RowLoop>(new KernelLoop(kernel)); }
+  static std::unique_ptr<RowLoop> of(Kernel kernel) {
+    return std::unique_ptr<RowLoop>(new KernelLoop(std::move(kernel)));
+  }
 
   std::unique_ptr<RowLoop> copy() const override { return of(kernel_); }
 
@@ -154,7 +156,7 @@ class KernelLoop<Kernel, std::function<Result(Values...)>> final : public RowLoo
   }
 
  private:
-  explicit KernelLoop(const Kernel& kernel) : kernel_(kernel) {}
+  explicit KernelLoop(Kernel kernel) : kernel_(std::move(kernel)) {}
 
   void run_on(idx_t count, Vector& result, const auto&... arguments) {
     const duckdb::ValidityMask& wanted = duckdb::FlatVector::Validity(result);
@@ -170,7 +172,7 @@ class KernelLoop<Kernel, std::function<Result(Values...)>> final : public RowLoo
 // of what the rule returns: DuckDB copies a plan by resolving each call again, by its name and its arguments.
 template <typename Kernel>
 ExpressionPtr run_kernel(Call& call, Kernel kernel, const LogicalType& result = KernelLoop<Kernel>::kResult) {
-  return run_rows(call, KernelLoop<Kernel>::of(kernel), KernelLoop<Kernel>::kArguments, result);
+  return run_rows(call, KernelLoop<Kernel>::of(std::move(kernel)), KernelLoop<Kernel>::kArguments, result);
 }
 
 // The rule of a function that is a kernel and nothing more.

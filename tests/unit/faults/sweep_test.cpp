@@ -67,7 +67,7 @@ class Sweep : public testing::TestWithParam<Write> {
     plan.arm(fault, nth);
     const std::optional<Error> failure = attempt();
     if (!plan.disarm()) {
-      EXPECT_FALSE(failure) << failure->message();
+      if (failure) ADD_FAILURE() << failure->message();
       return false;
     }
     const State state = look();
