@@ -11,6 +11,14 @@
 namespace frazil::engine {
 namespace {
 
+// DuckDB has no accessor for it, but an explicit instantiation may name a private member.
+duckdb::BufferedData& buffer_of(duckdb::StreamQueryResult& stream);
+template <auto Member>
+struct BufferAccess {
+  friend duckdb::BufferedData& buffer_of(duckdb::StreamQueryResult& stream) { return *(stream.*Member); }
+};
+template struct BufferAccess<&duckdb::StreamQueryResult::buffered_data>;
+
 class DuckResult final : public Result {
  public:
   DuckResult(duckdb::ClientContext& context, duckdb::unique_ptr<duckdb::QueryResult> rows)
@@ -26,8 +34,7 @@ class DuckResult final : public Result {
   std::optional<Batch> next() override {
     if (!rows_) return std::nullopt;
     return calling_duckdb([&]() -> std::optional<Batch> {
-      await_chunk();
-      const auto chunk = rows_->HasError() ? nullptr : rows_->Fetch();
+      const auto chunk = fetch();
       // A stream that fails looks like one that ends.
       if (rows_->HasError()) throw to_error(rows_->GetErrorObject());
       if (!chunk || chunk->size() == 0) {
@@ -42,18 +49,31 @@ class DuckResult final : public Result {
   }
 
  private:
-  // A thread that fails interrupts the others. `Fetch` would report that interruption, and discard its cause.
-  void await_chunk() {
-    if (rows_->type != duckdb::QueryResultType::STREAM_RESULT) return;
-    auto& stream = rows_->Cast<duckdb::StreamQueryResult>();
-    if (!stream.IsOpen()) return;
+  // A thread that fails interrupts the others. `Fetch` would report that interruption, and discard its cause. So while
+  // any may still fail, chunks are taken from the buffer behind it.
+  duckdb::unique_ptr<duckdb::DataChunk> fetch() {
+    if (rows_->type == duckdb::QueryResultType::STREAM_RESULT) {
+      auto& stream = rows_->Cast<duckdb::StreamQueryResult>();
+      if (auto chunk = await_chunk(stream) ? buffer_of(stream).Scan() : nullptr) {
+        chunk->Flatten();
+        return chunk;
+      }
+    }
+    return rows_->HasError() ? nullptr : rows_->Fetch();
+  }
+
+  // Returns false if the query has ended instead, in whatever way.
+  bool await_chunk(duckdb::StreamQueryResult& stream) {
+    if (!stream.IsOpen()) return false;
     try {
-      for (auto state = stream.ExecuteTask(); !duckdb::StreamQueryResult::IsChunkReady(state);
-           state = stream.ExecuteTask()) {
+      auto state = stream.ExecuteTask();
+      for (; !duckdb::StreamQueryResult::IsChunkReady(state); state = stream.ExecuteTask()) {
         if (state == duckdb::StreamExecutionResult::BLOCKED) stream.WaitForTask();
       }
+      return state == duckdb::StreamExecutionResult::CHUNK_READY && !stream.HasError();
     } catch (const duckdb::InterruptException&) {
       if (context_.GetExecutor().HasError()) throw to_error(context_.GetExecutor().GetError());
+      return false;
     }
   }
 
