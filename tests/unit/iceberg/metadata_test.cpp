@@ -198,7 +198,7 @@ TEST(Requirement, HoldsOnlyOfTheTableItDescribes) {
       {AssertFormatVersion{3}, AssertFormatVersion{2}}};
   for (const auto& [right, wrong] : right_and_wrong) {
     EXPECT_NO_THROW(check(right, &table));
-    EXPECT_THAT([&] { check(wrong, &table); }, fails_with(ErrorKind::LostRace, "changed from"));
+    EXPECT_THAT([&] { check(wrong, &table); }, fails_with(ErrorKind::LostRace, "Requirement failed"));
     EXPECT_THAT([&] { check(right, nullptr); }, fails_with(ErrorKind::LostRace, "no longer exists"));
   }
   EXPECT_NO_THROW(check(AssertCreate{}, nullptr));
