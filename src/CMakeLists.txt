@@ -56,7 +56,7 @@ frazil_layer(storage PUBLIC frazil_base PRIVATE ${AWS_CORE_LIBRARY} PkgConfig::c
 
 frazil_layer(catalog PUBLIC frazil_iceberg frazil_storage PRIVATE PkgConfig::sqlite PkgConfig::libpq)
 
-frazil_layer(table PUBLIC frazil_catalog PRIVATE parquet)
+frazil_layer(table PUBLIC frazil_catalog PRIVATE parquet PkgConfig::xxhash)
 
 frazil_layer(stream PUBLIC frazil_table PRIVATE arrow re2::re2 simdjson::simdjson PkgConfig::crypto PkgConfig::rdkafka PkgConfig::xxhash)
 

@@ -130,15 +130,9 @@ ParquetFormat parquet_format(Layout layout, const WriteSettings& settings) {
 
   const auto codec = codec_named(settings.codec);
   parquet::WriterProperties::Builder builder;
-  builder.compression(codec)->disable_statistics()->disable_write_page_index();
-  builder.set_size_statistics_level(parquet::SizeStatisticsLevel::None);
-  builder.data_pagesize(settings.page_bytes)->max_rows_per_page(settings.page_rows);
-  builder.dictionary_pagesize_limit(settings.dictionary_bytes);
-  builder.codec_options(codec_options(codec, settings.compression_level));
-  return {.layout = std::move(layout),
-          .schema = std::move(schema),
-          .plain = builder.disable_dictionary()->build(),
-          .dictionary = builder.enable_dictionary()->build()};
+  builder.compression(codec)->codec_options(codec_options(codec, settings.compression_level));
+  return {
+      .layout = std::move(layout), .schema = std::move(schema), .properties = builder.build(), .settings = settings};
 }
 
 }  // namespace frazil::table

@@ -16,9 +16,8 @@ namespace frazil::table {
 struct ParquetFormat {
   Layout layout;
   std::shared_ptr<const parquet::SchemaDescriptor> schema;
-  // The two differ only in whether values go through a dictionary.
-  std::shared_ptr<parquet::WriterProperties> plain;
-  std::shared_ptr<parquet::WriterProperties> dictionary;
+  std::shared_ptr<parquet::WriterProperties> properties;
+  WriteSettings settings;
 };
 
 // Throws InvalidArgument for a codec that Parquet does not have.

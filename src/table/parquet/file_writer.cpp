@@ -74,8 +74,7 @@ std::int64_t place(const EncodedChunk& encoded, std::int64_t offset, parquet::Co
   const bool has_dictionary = !dictionary_pages.empty();
   placed.Finish(chunk->num_values(), has_dictionary ? offset : 0, /*index_page_offset=*/-1,
                 offset + chunk->data_page_offset(), chunk->total_compressed_size(), chunk->total_uncompressed_size(),
-                has_dictionary, has_dictionary && data_pages.contains(parquet::Encoding::PLAIN), dictionary_pages,
-                data_pages);
+                has_dictionary, /*dictionary_fallback=*/false, dictionary_pages, data_pages);
   return chunk->total_uncompressed_size();
 }
 
@@ -84,7 +83,7 @@ std::int64_t place(const EncodedChunk& encoded, std::int64_t offset, parquet::Co
 ParquetWriter::ParquetWriter(storage::ObjectStore& store, std::string location, const ParquetFormat& format)
     : format_(format),
       output_(store.create(location)),
-      footer_(parquet::FileMetaDataBuilder::Make(format.schema.get(), format.plain)),
+      footer_(parquet::FileMetaDataBuilder::Make(format.schema.get(), format.properties)),
       columns_(format.layout.leaves.size()),
       file_{.path = std::move(location)} {
   write(kMagic);

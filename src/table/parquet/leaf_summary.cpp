@@ -51,7 +51,7 @@ void bound_floats(std::span<const T> values, ColumnSummary& summary) {
 }
 
 // Strings that share a prefix, as paths do, are compared eight bytes at a time. None is worth a library call.
-bool precedes(std::string_view a, std::string_view b) {
+[[gnu::always_inline]] inline bool precedes(std::string_view a, std::string_view b) {
   const std::size_t common = std::min(a.size(), b.size());
   std::size_t at = 0;
   while (at + 8 <= common && std::memcmp(a.data() + at, b.data() + at, 8) == 0) at += 8;
@@ -86,13 +86,10 @@ void bound_wide_decimals(const Leaf& leaf, const LeafValues& values, ColumnSumma
   summary.max = max;
 }
 
-}  // namespace
-
-ColumnSummary summarize(const Leaf& leaf, const LeafValues& values) {
-  const std::size_t present = values.value_count(leaf);
-  ColumnSummary summary{.value_count = static_cast<std::int64_t>(values.level_count),
-                        .null_count = static_cast<std::int64_t>(values.level_count - present)};
-  if (present == 0) return summary;
+// Also counts the NaNs.
+ColumnSummary bound_values(const Leaf& leaf, const LeafValues& values) {
+  ColumnSummary summary;
+  if (values.value_count(leaf) == 0) return summary;
   switch (leaf.physical) {
     case PhysicalType::Boolean:
       bound_integers(leaf, values.numbers<std::uint8_t>(), summary);
@@ -113,6 +110,21 @@ ColumnSummary summarize(const Leaf& leaf, const LeafValues& values) {
     case PhysicalType::FixedBytes:
       (leaf.type.id == iceberg::TypeId::Decimal ? bound_wide_decimals : bound_bytes)(leaf, values, summary);
       break;
+  }
+  return summary;
+}
+
+}  // namespace
+
+ColumnSummary summarize(const Leaf& leaf, LeafParts parts, const LeafValues* distinct) {
+  ColumnSummary summary = distinct != nullptr ? bound_values(leaf, *distinct) : ColumnSummary{};
+  if (distinct == nullptr || summary.nan_count > 0) {
+    summary = {};
+    for (const LeafValues* part : parts) summary.merge(bound_values(leaf, *part));
+  }
+  for (const LeafValues* part : parts) {
+    summary.value_count += static_cast<std::int64_t>(part->level_count);
+    summary.null_count += static_cast<std::int64_t>(part->level_count - part->value_count(leaf));
   }
   return summary;
 }

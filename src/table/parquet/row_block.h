@@ -26,11 +26,22 @@ struct LeafValues {
     return {bytes.data() + begin, ends[index] - begin};
   }
 
+  void add_value(const Leaf& leaf, std::string_view value) {
+    bytes.insert(bytes.end(), value.begin(), value.end());
+    if (leaf.width == 0) ends.push_back(static_cast<std::uint32_t>(bytes.size()));
+  }
+
+  // In Parquet's plain encoding, where a length goes before each value whose width varies.
+  std::size_t plain_size() const { return bytes.size() + (ends.size() * sizeof(std::uint32_t)); }
+
   template <typename T>
   std::span<const T> numbers() const {
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
 };
+
+// One leaf's part of each block of a row group.
+using LeafParts = std::span<const LeafValues* const>;
 
 // Up to a few thousand rows that wait to be encoded.
 struct RowBlock {
