@@ -4,6 +4,7 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <shared_mutex>
 #include <thread>
@@ -18,7 +19,7 @@
 // Rows are split by partition and copied into buffers. The thread that fills a row group encodes it, holding no lock,
 // and then appends it to the partition's one file: so encoding is parallel however few the files. When the buffers
 // outgrow their budget, the largest give up their rows early. A thread that writes alone, as one must to keep rows in
-// order, shares out the columns of its row groups instead.
+// order, leaves each row group to others, who share out its columns, and meanwhile fills the next.
 namespace frazil::table {
 namespace {
 
@@ -84,6 +85,7 @@ class DataWriter::Pipeline {
 
   std::vector<iceberg::DataFile> finish() {
     if (failure_) std::rethrow_exception(failure_);
+    await_background();
     has_one_writer_ = false;
     // Each thread may have left most of a row group in a partition, so those are shared out first.
     std::vector<Partition*> full;
@@ -134,11 +136,28 @@ class DataWriter::Pipeline {
     return partitions_[number];
   }
 
-  void flush(Partition& partition, const TakenRows& taken) {
+  void flush(Partition& partition, TakenRows taken) {
     if (taken.blocks.empty()) return;
-    const Encoding encoding(encoding_bytes_, taken.amount.bytes);
+    auto encoding = std::make_unique<Encoding>(encoding_bytes_, taken.amount.bytes);
     waiting_bytes_ -= taken.amount.bytes;
-    files_.append(partition.file, encode_row_group(format_, taken.blocks, adds_threads_ && has_one_writer_));
+    await_background();
+    if (!adds_threads_ || !has_one_writer_) {
+      files_.append(partition.file, encode_row_group(format_, taken.blocks));
+      return;
+    }
+    // A future keeps what its task has captured, so the task lets go of that itself.
+    auto append = [this, &partition, encoding = std::move(encoding), blocks = std::move(taken.blocks)] mutable {
+      const auto until_the_end = std::move(encoding);
+      files_.append(partition.file, encode_row_group(format_, std::exchange(blocks, {}), true));
+    };
+    const std::scoped_lock lock(background_mutex_);
+    background_ = std::async(std::launch::async, std::move(append));
+  }
+
+  // So that no row group overtakes the one before it.
+  void await_background() {
+    const std::scoped_lock lock(background_mutex_);
+    if (background_.valid()) background_.get();
   }
 
   void close(Partition& partition) {
@@ -206,6 +225,9 @@ class DataWriter::Pipeline {
   std::deque<Partition> partitions_;
   std::vector<Partition*> to_shed_;  // the largest last
   std::exception_ptr failure_;
+
+  std::mutex background_mutex_;
+  std::future<void> background_;  // last, since destroying it waits for a task that uses all the rest
 };
 
 DataWriter::DataWriter(storage::ObjectStore& store, std::shared_ptr<const iceberg::TableMetadata> table,

@@ -43,7 +43,8 @@ class DataWriter {
   // follows from the Iceberg types: decimals are 128-bit; string, binary, fixed and uuid (16 bytes, big-endian)
   // are all variable-length with 32-bit offsets; lists and maps have 32-bit offsets; unknown is Arrow's null type.
   // Throws NotNullViolation, or InvalidValue or OutOfRange for what Iceberg cannot hold, naming the column.
-  // Many threads may call it at once. After an error, `finish` throws it again.
+  // Many threads may call it at once. The store's error may come from a later call, or from `finish`. After an
+  // error here, `finish` throws it again.
   void write(ArrowArray& rows);
 
   // Once all writes have returned: closes the files, durably, and returns them with exact metrics.

@@ -6,6 +6,8 @@
 
 #include <cmath>
 #include <format>
+#include <random>
+#include <ranges>
 #include <thread>
 
 #include "iceberg/value_binary.h"
@@ -212,6 +214,88 @@ TEST(DataWriter, FollowsTheCodecAndSizeProperties) {
     EXPECT_EQ(files[0].file_size_in_bytes, std::ssize(table.store.files[files[0].path]));
     EXPECT_EQ(std::ssize(table.read(files[0], 2)), files[0].record_count);
   }
+}
+
+// Rows of `mixed_columns`, from about `kinds` values. Each lasts for a run, so that nulls and indices come in runs too.
+std::string random_rows(std::mt19937& random, unsigned count, unsigned kinds, unsigned longest_run) {
+  std::string json;
+  for (unsigned made = 0; made < count;) {
+    const unsigned n = random() % kinds;
+    const auto or_null = [&](const std::string& value) { return random() % 5 == 0 ? "null" : value; };
+    const std::string list = "[" + repeated(or_null(std::to_string(n)) + ",", static_cast<int>(n % 3)) + "7]";
+    const std::string row =
+        std::format(R"(,[{},{},{},{},{},{},null])", n, or_null(n % 2 == 0 ? "true" : "false"),
+                    or_null(std::format("-{}.5", n)), or_null(std::format(R"("{:x<{}}")", n, (n % 20) + 1)),
+                    or_null(std::format(R"("{}.25")", n)), or_null(n % 7 == 0 ? "[]" : list));
+    for (unsigned run = (random() % longest_run) + 1; run > 0 && made < count; --run, ++made) json += row;
+  }
+  return "[" + json.substr(1) + "]";
+}
+
+std::vector<iceberg::Field> mixed_columns() {
+  return {column(1, "i", "int", true),      column(2, "b", "boolean"),
+          column(3, "d", "double"),         column(4, "s", "string"),
+          column(5, "n", "decimal(30, 2)"), nested(6, "l", TypeId::List, {column(8, "element", "long")}),
+          column(7, "nothing", "long")};
+}
+
+TEST(DataWriter, EncodesPagesThatArrowReadsBack) {
+  std::mt19937 random(1);
+  for (const unsigned count : {1U, 8U, 17U, 505U, 9001U}) {
+    for (const auto& [kinds, longest_run] : {std::pair(1U, 1U), {2U, 40U}, {257U, 1U}, {300U, 20U}, {100'000U, 2U}}) {
+      SCOPED_TRACE(std::format("{} rows of {} kinds", count, kinds));
+      ParquetTable table(mixed_columns());
+      table.metadata->properties = {{"write.parquet.page-row-limit", std::to_string((random() % count) + 1)},
+                                    {"write.parquet.dict-size-bytes", "3000"}};
+      const std::string json = random_rows(random, count, kinds, longest_run);
+      expect_rows(table, table.write_one(json), json);
+    }
+  }
+}
+
+TEST(DataWriter, EncodesWideIndicesAndPagesOfOnlyNulls) {
+  ParquetTable table({column(1, "v", "long")});
+  std::string json;
+  for (int row = 0; row < 115'000; ++row) {
+    json += row < 40'000 ? ",[null]" : std::format(",[{}]", row < 106'000 ? row : -(row / 4000));
+  }
+  json = "[" + json.substr(1) + "]";
+  const DataFile file = table.write_one(json);
+  EXPECT_TRUE(
+      open_with_arrow(table, file)->parquet_reader()->metadata()->RowGroup(0)->ColumnChunk(0)->has_dictionary_page());
+  expect_rows(table, file, json);
+}
+
+TEST(DataWriter, EndsPagesAtTheirSizeEvenWithinABlock) {
+  ParquetTable table({column(1, "v", "string")});
+  table.metadata->properties = {{"write.parquet.page-size-bytes", "1000"}, {"write.parquet.dict-size-bytes", "1"}};
+  const std::string json = "[" + repeated(std::format(R"(["{:x<96}"],)", ""), 99) + "[null]]";
+  const DataFile file = table.write_one(json);
+  const auto footer = open_with_arrow(table, file)->parquet_reader()->metadata();
+  EXPECT_EQ(footer->RowGroup(0)->ColumnChunk(0)->encoding_stats().at(0).count, 10);
+  expect_rows(table, file, json);
+}
+
+TEST(DataWriter, CountsEveryValueBehindADictionary) {
+  const iceberg::Type type = iceberg::parse_type("double");
+  const auto zeros = metrics_of("double", "[" + repeated("[0.0], [-0.0], [null],", 100) + "[0.0]]");
+  EXPECT_EQ(zeros, (iceberg::ColumnMetrics{1, zeros.size, 301, 100, 0, to_bytes(type, -0.0), to_bytes(type, 0.0)}));
+  EXPECT_EQ(metrics_of("double", "[" + repeated("[NaN], [1],", 100) + "[1]]").nan_count, 100);
+}
+
+TEST(DataWriter, KeepsTheOrderOfOneThreadWhileOthersEncode) {
+  ParquetTable table({column(1, "id", "long"), column(2, "k", "int")});
+  table.metadata->properties = {{"write.parquet.row-group-size-bytes", "110000"}};
+  DataWriter writer(table.store, table.metadata, {.adds_threads = true});
+  write_array(writer, *table.rows(numbered_rows(0, 30'000, 7)));
+  std::jthread([&] { write_array(writer, *table.rows(numbered_rows(30'000, 40'000, 7))); }).join();
+  const std::vector<Value> ids = table.read(writer.finish().at(0), 1);
+  EXPECT_EQ(ids, std::vector<Value>(std::from_range, std::views::iota(0L, 40'000L)));
+
+  table.store.failure = ErrorKind::DiskFull;
+  DataWriter failing(table.store, table.metadata, {.adds_threads = true});
+  write_array(failing, *table.rows(numbered_rows(0, 12'000, 7)));
+  EXPECT_THAT([&] { failing.finish(); }, fails_with(ErrorKind::DiskFull, "store"));
 }
 
 TEST(DataWriter, GivesASmallWriteOneFileAPartitionInArrivalOrder) {
