@@ -146,11 +146,16 @@ class LocalStore::Output final : public OutputFile {
   }
 
   void write(std::string_view bytes) override {
+    bytes_since_hint_ += bytes.size();
     while (!bytes.empty()) {
       const auto count = uninterrupted([&] { return ::write(descriptor_.number(), bytes.data(), bytes.size()); });
       if (count < 0) fail("write", location_);
       bytes.remove_prefix(static_cast<std::size_t>(count));
     }
+    if (bytes_since_hint_ < kBytesPerHint) return;
+    // The disk starts now, and leaves little to wait for. If it fails, the fsync says so.
+    ::sync_file_range(descriptor_.number(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    bytes_since_hint_ = 0;
   }
 
   void close() override {
@@ -167,6 +172,7 @@ class LocalStore::Output final : public OutputFile {
  private:
   static constexpr int kFlags = O_WRONLY | O_CREAT | O_EXCL;
   static constexpr std::size_t kMaxKnownFolders = 10'000;
+  static constexpr std::size_t kBytesPerHint = std::size_t{4} << 20;
 
   bool is_folder_durable() const {
     const std::scoped_lock lock(store_.mutex_);
@@ -188,6 +194,7 @@ class LocalStore::Output final : public OutputFile {
   std::string location_;
   fs::path path_;
   Descriptor descriptor_;  // open until the file is durable
+  std::size_t bytes_since_hint_ = 0;
 };
 
 std::unique_ptr<InputFile> LocalStore::open(const std::string& location) {
