@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <type_traits>
 #include <utility>
 
 #include "base/error.h"
@@ -34,9 +35,10 @@ FileContent parse_file_content(int content) {
 
 // Merges one of the maps by column into `metrics`. The maps mostly list the same columns in the same order, so the
 // place after the last is tried before any search.
-template <typename T, typename Stored>
-void read_metric(Decoder& in, const Node& type, Metrics& metrics, std::optional<T> ColumnMetrics::* member,
-                 Stored (Decoder::*read)(const Node&)) {
+template <typename T>
+[[gnu::flatten]] void read_metric(Decoder& in, const Node& type, Metrics& metrics,
+                                  std::optional<T> ColumnMetrics::* member) {
+  using Stored = std::conditional_t<std::is_integral_v<T>, T, std::string_view>;
   const std::size_t known = metrics.size();
   std::size_t place = 0;
   in.read_array(type, [&](const Node& pair) {
@@ -48,8 +50,10 @@ void read_metric(Decoder& in, const Node& type, Metrics& metrics, std::optional<
     in.read_record(pair, [&](int id, const Node& field) {
       if (id == key_id && !column) {
         column = in.read_int(field);
+      } else if constexpr (std::is_integral_v<T>) {
+        value = in.read_long(field);
       } else {
-        value = (in.*read)(field);
+        value = in.read_bytes(field);
       }
     });
     if (!column || !value) return;
@@ -116,12 +120,12 @@ void read_field(Decoder& in, int id, const Node& type, DataFile& file) {
     case kFormat: file.format = parse_format(in.read_bytes(type)); break;
     case kRecordCount: file.record_count = in.read_long(type); break;
     case kFileSize: file.file_size_in_bytes = in.read_long(type); break;
-    case kColumnSizes: read_metric(in, type, file.metrics, &ColumnMetrics::size, &Decoder::read_long); break;
-    case kValueCounts: read_metric(in, type, file.metrics, &ColumnMetrics::value_count, &Decoder::read_long); break;
-    case kNullCounts: read_metric(in, type, file.metrics, &ColumnMetrics::null_count, &Decoder::read_long); break;
-    case kNanCounts: read_metric(in, type, file.metrics, &ColumnMetrics::nan_count, &Decoder::read_long); break;
-    case kLowerBounds: read_metric(in, type, file.metrics, &ColumnMetrics::lower_bound, &Decoder::read_bytes); break;
-    case kUpperBounds: read_metric(in, type, file.metrics, &ColumnMetrics::upper_bound, &Decoder::read_bytes); break;
+    case kColumnSizes: read_metric(in, type, file.metrics, &ColumnMetrics::size); break;
+    case kValueCounts: read_metric(in, type, file.metrics, &ColumnMetrics::value_count); break;
+    case kNullCounts: read_metric(in, type, file.metrics, &ColumnMetrics::null_count); break;
+    case kNanCounts: read_metric(in, type, file.metrics, &ColumnMetrics::nan_count); break;
+    case kLowerBounds: read_metric(in, type, file.metrics, &ColumnMetrics::lower_bound); break;
+    case kUpperBounds: read_metric(in, type, file.metrics, &ColumnMetrics::upper_bound); break;
     case kKeyMetadata: file.key_metadata = in.read_bytes(type); break;
     case kSortOrderId: file.sort_order_id = in.read_int(type); break;
     case kFirstRowId: file.first_row_id = in.read_long(type); break;

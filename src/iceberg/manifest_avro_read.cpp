@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
@@ -14,6 +15,9 @@ namespace {
 
 using avro::Decoder;
 using avro::Node;
+
+// A listed count may be wrong.
+constexpr std::int64_t kMostEntriesReserved = 1 << 15;
 
 avro::ContainerReader open(std::string_view bytes) {
   static const avro::IdsByName kIds = avro::ids_by_name(manifest_entry_schema(kMaxFormatVersion, {}));
@@ -73,6 +77,7 @@ std::vector<ManifestEntry> read_entries(const avro::ContainerReader& container, 
   DataFileDecoder files(std::move(partitions));
   const bool is_v1 = container.schema().find(entry_id::kSequenceNumber) == nullptr;
   std::vector<ManifestEntry> entries;
+  entries.reserve(std::clamp<std::int64_t>(listed_entry_count(manifest).value_or(0), 0, kMostEntriesReserved));
   container.for_each_record([&](Decoder& in) {
     ManifestEntry& entry = entries.emplace_back();
     entry.snapshot_id = manifest.added_snapshot_id;

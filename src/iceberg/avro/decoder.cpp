@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cstring>
-#include <utility>
 
 #include "base/error.h"
 
@@ -19,12 +18,6 @@ T load(std::string_view bytes) {
 }
 
 }  // namespace
-
-int Decoder::read_int(const Node& type) {
-  const std::int64_t value = read_long(type);
-  if (!std::in_range<int>(value)) fail("an int is out of range");
-  return static_cast<int>(value);
-}
 
 bool Decoder::read_boolean(const Node& type) {
   expect(type.kind == Kind::Boolean);

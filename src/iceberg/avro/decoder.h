@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "iceberg/avro/schema.h"
 
@@ -48,7 +49,12 @@ class Decoder {
     return varint();
   }
 
-  int read_int(const Node& type);
+  int read_int(const Node& type) {
+    const std::int64_t value = read_long(type);
+    if (!std::in_range<int>(value)) fail("an int is out of range");
+    return static_cast<int>(value);
+  }
+
   bool read_boolean(const Node& type);
   // Of a float or a double.
   double read_double(const Node& type);
