@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <format>
 
 namespace frazil {
 namespace {
@@ -26,5 +27,24 @@ bool equals_ignoring_case(std::string_view a, std::string_view b) {
 std::string quote_name(std::string_view text) { return quote(text, '"'); }
 
 std::string quote_literal(std::string_view text) { return quote(text, '\''); }
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void append_hex(std::string& out, std::string_view bytes) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  for (const char c : bytes) {
+    const auto byte = static_cast<unsigned char>(c);
+    out += kDigits[byte / 16];
+    out += kDigits[byte % 16];
+  }
+}
+
+std::string to_hex(std::string_view bytes) {
+  std::string text;
+  append_hex(text, bytes);
+  return text;
+}
 
 }  // namespace frazil

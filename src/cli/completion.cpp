@@ -2,7 +2,7 @@
 
 #include <format>
 
-#include "sql/syntax/spelling.h"
+#include "base/text.h"
 
 namespace frazil::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string shell_word(std::string_view text) {
 std::string bash_action(const Completable& argument) {
   if (takes_folder(argument)) return "compopt -o dirnames";
   if (takes_file(argument)) return "compopt -o default";
-  return "offers=" + shell_word(sql::join(argument.choices, " "));
+  return "offers=" + shell_word(join(argument.choices, " "));
 }
 
 // The branches of the `case` below. `plain` is what to do for a word that is no option.
@@ -37,7 +37,7 @@ std::string bash_branches(const std::string& verb, const std::vector<Completable
       if (!argument.value.empty()) branches += std::format("    {}:{}) {} ;;\n", verb, name, bash_action(argument));
     }
   }
-  const std::string options = "offers=" + shell_word(sql::join(names, " "));
+  const std::string options = "offers=" + shell_word(join(names, " "));
   if (plain.empty()) return branches + std::format("    {}:*) {} ;;\n", verb, options);
   return branches + std::format("    {}:*) if [[ $word == -* ]]; then {}; else {}; fi ;;\n", verb, options, plain);
 }
@@ -49,7 +49,7 @@ std::string bash_script(const std::vector<Completable>& options, const std::vect
     names.push_back(verb.name);
     branches += bash_branches(verb.name, verb.arguments, "");
   }
-  branches += bash_branches("", options, "offers=" + shell_word(sql::join(names, " ")));
+  branches += bash_branches("", options, "offers=" + shell_word(join(names, " ")));
   return std::format(R"sh(_frazil() {{
   local word=${{COMP_WORDS[COMP_CWORD]}} previous=${{COMP_WORDS[COMP_CWORD-1]}} verb= offers= each
   [[ $word == = ]] && word=
@@ -63,7 +63,7 @@ std::string bash_script(const std::vector<Completable>& options, const std::vect
 }}
 complete -F _frazil frazil
 )sh",
-                     sql::join(names, "|"), branches);
+                     join(names, "|"), branches);
 }
 
 std::string zsh_explanation(std::string_view description) {
@@ -77,7 +77,7 @@ std::string zsh_value(const Completable& argument) {
   const std::string label = ":" + argument.value + ":";
   if (takes_folder(argument)) return label + "_files -/";
   if (takes_file(argument)) return label + "_files";
-  if (!argument.choices.empty()) return label + "(" + sql::join(argument.choices, " ") + ")";
+  if (!argument.choices.empty()) return label + "(" + join(argument.choices, " ") + ")";
   return label + "_guard '^-*' " + argument.value;  // any word but an option
 }
 
@@ -124,7 +124,7 @@ std::string fish_line(const std::string& condition, const Completable& argument)
   if (!argument.names.empty() && !argument.value.empty()) line += " -r";
   line += takes_file(argument) ? " -F" : " -f";
   if (takes_folder(argument)) line += " -a '(__fish_complete_directories)'";
-  if (!argument.choices.empty()) line += " -a " + shell_word(sql::join(argument.choices, " "));
+  if (!argument.choices.empty()) line += " -a " + shell_word(join(argument.choices, " "));
   return line + " -d " + shell_word(argument.description) + "\n";
 }
 

@@ -9,10 +9,10 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "base/utf8.h"
 #include "cli/catalogs_config.h"
 #include "cli/security_config.h"
-#include "sql/syntax/spelling.h"
 #include "stream/source/kafka/kafka_client.h"
 
 namespace frazil::cli {
@@ -121,9 +121,9 @@ ConfigFile read_config_file(std::istream& text) {
   for (ConfigEntry& entry : entries) {
     expand_home(entry);
     if (take_security_entry(entry, file.security) || take_catalog_entry(entry, file.catalogs)) continue;
-    const std::string key = sql::join(entry.sections, ".") + "." + entry.key;
+    const std::string key = join(entry.sections, ".") + "." + entry.key;
     if (std::string* setting = connection_setting(file.connections, key)) {
-      *setting = sql::join(entry.values, ",");
+      *setting = join(entry.values, ",");
     } else {
       file.options.push_back(std::move(entry));
     }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.h"
 #include "cli/display.h"
 #include "sql/syntax/spelling.h"
 
@@ -15,10 +16,6 @@ namespace {
 
 constexpr std::size_t kExamplesPerCode = 2;
 constexpr std::size_t kDroppedNamesShown = 10;
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string size_text(double bytes) {
   if (bytes < 1e3) return std::format("{:.0f} B", bytes);
@@ -57,7 +54,7 @@ std::string dropped_text(const stream::DroppedFields& dropped) {
     parts.push_back(std::format("{} ({})", printable(name), count));
   }
   if (fields.size() > kDroppedNamesShown || dropped.others > 0) parts.emplace_back("and more");
-  return parts.empty() ? "" : "Dropped fields that the schema does not have: " + sql::join(parts, ", ") + '\n';
+  return parts.empty() ? "" : "Dropped fields that the schema does not have: " + join(parts, ", ") + '\n';
 }
 
 }  // namespace

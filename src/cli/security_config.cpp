@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <format>
 
+#include "base/text.h"
 #include "server/auth/crypto.h"
-#include "sql/syntax/spelling.h"
 
 namespace frazil::cli {
 namespace {
 
 constexpr std::size_t kMd5Digits = 32;
 
-std::string dotted_key(const ConfigEntry& entry) { return sql::join(entry.sections, ".") + "." + entry.key; }
+std::string dotted_key(const ConfigEntry& entry) { return join(entry.sections, ".") + "." + entry.key; }
 
 Error unknown_key(const ConfigEntry& entry, std::string hint) {
   return {ErrorKind::InvalidArgument, std::format("unknown key \"{}\"", dotted_key(entry)), std::move(hint)};
@@ -31,7 +31,7 @@ void take_user_entry(const ConfigEntry& entry, server::Users& users) {
   if (entry.sections.size() != 2) throw unknown_key(entry, kHint);
   server::check_user_name(entry.sections[1]);
   server::User& user = users[entry.sections[1]];
-  const std::string value = sql::join(entry.values, ",");
+  const std::string value = join(entry.values, ",");
   if (entry.key == "role") {
     const auto* name = std::ranges::find(sql::kRoleNames, value);
     require_value(name != sql::kRoleNames.end(), entry, "admin, writer or reader");

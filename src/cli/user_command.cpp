@@ -12,6 +12,7 @@
 #include <sstream>
 #include <utility>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/config_file.h"
 #include "cli/interrupt.h"
@@ -149,7 +150,7 @@ int run_user(const UserOptions& options, Console& console) {
   if (!options.role.empty()) {
     user.role = static_cast<sql::Role>(std::ranges::find(sql::kRoleNames, options.role) - sql::kRoleNames.begin());
   }
-  const std::string token = options.token ? server::to_hex(server::secure_random(kTokenSize)) : "";
+  const std::string token = options.token ? to_hex(server::secure_random(kTokenSize)) : "";
   if (options.token) {
     user.token_sha256 = server::token_secret(token);
   } else {

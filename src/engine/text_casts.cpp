@@ -3,6 +3,7 @@
 #include <duckdb/common/operator/cast_operators.hpp>
 #include <duckdb/common/types/blob.hpp>
 
+#include "base/text.h"
 #include "engine/copy/spelling.h"
 
 namespace frazil::engine {
@@ -52,11 +53,8 @@ bool text_to_binary(Vector& source, Vector& result, idx_t count, duckdb::CastPar
 
 bool binary_to_text(Vector& source, Vector& result, idx_t count, duckdb::CastParameters& /*parameters*/) {
   duckdb::UnaryExecutor::Execute<string_t, string_t>(source, result, count, [&](string_t input) {
-    constexpr std::string_view kDigits = "0123456789abcdef";
     std::string text(kHexPrefix);
-    for (const unsigned char byte : std::string_view(input.GetData(), input.GetSize())) {
-      text += {kDigits[byte >> 4], kDigits[byte & 0xF]};
-    }
+    append_hex(text, {input.GetData(), input.GetSize()});
     return duckdb::StringVector::AddString(result, text);
   });
   return true;

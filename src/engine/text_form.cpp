@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text.h"
 #include "iceberg/calendar.h"
 
 namespace frazil::engine {
@@ -43,15 +44,6 @@ void append_float(std::string& out, Float value, Float scientific_from) {
   } else {
     const bool fixed = value == 0 || (std::abs(value) >= static_cast<Float>(1e-4) && std::abs(value) < scientific_from);
     append_chars(out, value, fixed ? std::chars_format::fixed : std::chars_format::scientific);
-  }
-}
-
-void append_hex(std::string& out, std::string_view bytes) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    out += kDigits[byte / 16];
-    out += kDigits[byte % 16];
   }
 }
 

@@ -42,17 +42,8 @@ std::string decimal_text(Int128 unscaled, int scale) {
   return text;
 }
 
-std::string hex_text(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) {
-    text += kHexDigits[static_cast<unsigned char>(byte) / 16];
-    text += kHexDigits[static_cast<unsigned char>(byte) % 16];
-  }
-  return text;
-}
-
 std::string uuid_text(std::string_view bytes) {
-  std::string text = hex_text(bytes);
+  std::string text = to_hex(bytes);
   for (const std::size_t dash : kUuidDashes) text.insert(std::min(dash, text.size()), 1, '-');
   return text;
 }
@@ -150,7 +141,7 @@ std::string to_text(const Type& type, const Value& value) {
   }
   if (const auto* bytes = std::get_if<std::string>(&value)) {
     if (type.id == TypeId::String) return *bytes;
-    return type.id == TypeId::Uuid ? uuid_text(*bytes) : hex_text(*bytes);
+    return type.id == TypeId::Uuid ? uuid_text(*bytes) : to_hex(*bytes);
   }
   if (const auto* unscaled = std::get_if<Int128>(&value)) return decimal_text(*unscaled, type.scale);
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";

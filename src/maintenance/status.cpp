@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "maintenance/expiry_plan.h"
 #include "maintenance/file_removal.h"
 #include "maintenance/record_expiry.h"
@@ -14,7 +15,7 @@ namespace {
 void add_phrase(std::string& text, std::string_view phrase) { text.append(text.empty() ? "" : ", ").append(phrase); }
 
 void add_count(std::string& text, std::string_view verb, std::int64_t count, std::string_view noun) {
-  if (count > 0) add_phrase(text, std::format("{} {} {}{}", verb, count, noun, count == 1 ? "" : "s"));
+  if (count > 0) add_phrase(text, std::format("{} {}", verb, counted(count, noun)));
 }
 
 std::string due_work(table::Lake& lake, const catalog::Table& table) {

@@ -16,7 +16,7 @@ bool is_space(char c) { return c == ' ' || c == '\t'; }
 // Takes the digits off the front, and returns how many there were.
 std::size_t take_digits(std::string_view& text) {
   std::size_t count = 0;
-  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
+  while (count < text.size() && is_digit(text[count])) ++count;
   text.remove_prefix(count);
   return count;
 }
@@ -75,7 +75,7 @@ std::string truncated_number(std::string_view text, int scale) {
   const std::int64_t kept = std::int64_t{scale} + parse_number<int>(exponent).value_or(0);
   for (std::int64_t i = 0; std::cmp_less(i, end); ++i) {
     const std::int64_t place = i < point ? i - point + 1 : i - point;
-    if (place > kept && number[i] >= '0' && number[i] <= '9') number[i] = '0';
+    if (place > kept && is_digit(number[i])) number[i] = '0';
   }
   return number;
 }

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
+
 namespace frazil::engine::dialect {
 
 ExpressionPtr bound_constant(duckdb::Value value) {
@@ -93,9 +95,8 @@ ExpressionPtr Call::compute(const LogicalType& result, duckdb::scalar_function_t
 }
 
 void Call::refuse(std::string_view hint) const {
-  std::string types;
-  for (const ExpressionPtr& argument : arguments_)
-    types += (types.empty() ? "" : ", ") + argument->return_type.ToString();
+  const std::string types =
+      join(arguments_, ", ", [](const ExpressionPtr& argument) { return argument->return_type.ToString(); });
   std::string message = std::format("function {}({}) does not exist", name_, duckdb::StringUtil::Lower(types));
   if (!hint.empty()) message += std::format("\n{}", hint);
   throw duckdb::Exception({{"error_subtype", "NO_MATCHING_FUNCTION"}}, duckdb::ExceptionType::BINDER, message);

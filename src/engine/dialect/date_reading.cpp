@@ -14,8 +14,7 @@ using DateField = DateFormat::Field;
 constexpr std::int64_t kJulianDayOf1970 = 2'440'588;
 constexpr std::size_t kMostFieldDigits = 9;
 
-bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_ascii_alphanumeric(char c) { return is_ascii_digit(c) || (to_lower(c) >= 'a' && to_lower(c) <= 'z'); }
+bool is_ascii_alphanumeric(char c) { return is_digit(c) || is_ascii_letter(c); }
 
 class DateReader {
  public:
@@ -30,7 +29,7 @@ class DateReader {
   void pass(std::string_view literal) {
     for (; !literal.empty() && !rest_.empty(); literal.remove_prefix(first_characters(literal, 1).size())) {
       const bool is_separator = !is_ascii_alphanumeric(literal.front());
-      if (is_separator ? !is_ascii_alphanumeric(rest_.front()) : !is_ascii_digit(rest_.front())) {
+      if (is_separator ? !is_ascii_alphanumeric(rest_.front()) : !is_digit(rest_.front())) {
         rest_.remove_prefix(first_characters(rest_, 1).size());
       }
     }

@@ -70,7 +70,7 @@ std::string as_iso_zone(const std::string& zone) {
 }  // namespace
 
 bool is_iso_moment(std::string_view text) {
-  const auto ends_with_digit = [](std::string_view part) { return part.back() >= '0' && part.back() <= '9'; };
+  const auto ends_with_digit = [](std::string_view part) { return is_digit(part.back()); };
   if (text.size() < 10 || text[4] != '-' || text[7] != '-' || !ends_with_digit(text.substr(0, 4))) return false;
   if (text.size() == 10) return true;
   if (text.size() < 19 || text[13] != ':' || text[16] != ':' || text.substr(19).contains(' ')) return false;

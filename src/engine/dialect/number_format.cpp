@@ -186,7 +186,7 @@ iceberg::Int128 NumberFormat::read(std::string_view text) const {
   bool is_negative = false;
   bool is_valid = true;
   for (const char c : text) {
-    if (c >= '0' && c <= '9') {
+    if (is_digit(c)) {
       (has_point ? fraction : whole) += c;
     } else if (c == '.') {
       is_valid = is_valid && !std::exchange(has_point, true);

@@ -58,12 +58,6 @@ bool is_same_secret(std::string_view a, std::string_view b) {
   return a.size() == b.size() && CRYPTO_memcmp(input(a), input(b), a.size()) == 0;
 }
 
-std::string to_hex(std::string_view bytes) {
-  std::string text;
-  for (const char byte : bytes) text += std::format("{:02x}", static_cast<unsigned char>(byte));
-  return text;
-}
-
 std::string to_base64(std::string_view bytes) {
   std::string text(((bytes.size() + 2) / 3 * 4) + 1, '\0');
   text.resize(EVP_EncodeBlock(output(text), input(bytes), length(bytes)));

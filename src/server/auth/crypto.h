@@ -20,7 +20,6 @@ std::string secure_random(std::size_t size);
 // In a time that does not depend on where they differ.
 bool is_same_secret(std::string_view a, std::string_view b);
 
-std::string to_hex(std::string_view bytes);
 std::string to_base64(std::string_view bytes);
 std::optional<std::string> from_base64(std::string_view text);
 

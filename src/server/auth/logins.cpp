@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/number_text.h"
+#include "base/text.h"
 #include "server/auth/crypto.h"
 
 namespace frazil::server {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/number_text.h"
+#include "base/text.h"
 #include "server/auth/crypto.h"
 
 namespace frazil::server {

@@ -1,7 +1,6 @@
 #include "server/rest/call.h"
 
 #include <algorithm>
-#include <format>
 #include <utility>
 
 #include "base/number_text.h"
@@ -15,11 +14,7 @@ constexpr std::size_t kMaxJsonBytes = std::size_t{16} << 20;
 constexpr std::size_t kDefaultPageSize = 1000;
 
 // The last name of a page, in hex: that sorts as the name does, and is safe in a URL.
-std::string page_token(const std::string& name) {
-  std::string token;
-  for (const char byte : name) token += std::format("{:02x}", static_cast<unsigned char>(byte));
-  return token;
-}
+std::string page_token(const std::string& name) { return to_hex(name); }
 
 std::size_t page_size(const Call& call) {
   const auto text = call.query("pageSize");

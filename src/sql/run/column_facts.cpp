@@ -2,6 +2,7 @@
 
 #include <format>
 
+#include "base/text.h"
 #include "sql/syntax/spelling.h"
 
 namespace frazil::sql {

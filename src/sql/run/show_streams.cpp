@@ -1,9 +1,9 @@
 #include <format>
 
+#include "base/text.h"
 #include "iceberg/json_writer.h"
 #include "sql/run/rows.h"
 #include "sql/run/statements.h"
-#include "sql/syntax/spelling.h"
 #include "stream/delivery/status.h"
 
 namespace frazil::sql {

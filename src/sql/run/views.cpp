@@ -1,6 +1,7 @@
 #include <format>
 #include <set>
 
+#include "base/text.h"
 #include "engine/view/plan_view.h"
 #include "sql/run/names.h"
 #include "sql/run/statements.h"

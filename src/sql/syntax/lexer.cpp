@@ -18,11 +18,8 @@ constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"\u2018", "\u2019
 constexpr auto kNowhere = std::string_view::npos;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool continues_number(char c) { return is_digit(c) || c == '_'; }
-bool starts_word(char c) {
-  return (to_lower(c) >= 'a' && to_lower(c) <= 'z') || c == '_' || static_cast<unsigned char>(c) >= 0x80;
-}
+bool starts_word(char c) { return is_ascii_letter(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80; }
 bool continues_tag(char c) { return starts_word(c) || is_digit(c); }
 bool continues_word(char c) { return continues_tag(c) || c == '$'; }
 

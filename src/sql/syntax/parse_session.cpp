@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/text.h"
 #include "sql/syntax/grammar.h"
 #include "sql/syntax/spelling.h"
 

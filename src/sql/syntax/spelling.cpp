@@ -20,14 +20,6 @@ constexpr std::string_view kReserved =
     " on only or order primary references returning select some table then to trailing true union unique user using"
     " when where window with ";
 
-template <typename Items, typename Spell>
-std::string spell_each(const Items& items, Spell spell, std::string_view separator) {
-  std::vector<std::string> parts;
-  parts.reserve(items.size());
-  for (const auto& item : items) parts.push_back(spell(item));
-  return join(parts, separator);
-}
-
 std::string spell_field_type(const Field& field) {
   return spell_type(field.type) + (field.required ? " NOT NULL" : "");
 }
@@ -58,7 +50,7 @@ std::string spell_partition_term(const table::PartitionTerm& term) {
 
 std::string spell_properties(const iceberg::Properties& properties) {
   const auto spell = [](const auto& entry) { return quote_literal(entry.first) + "=" + quote_literal(entry.second); };
-  return properties.empty() ? "" : "\nTABLE PROPERTIES (" + spell_each(properties, spell, ", ") + ")";
+  return properties.empty() ? "" : "\nTABLE PROPERTIES (" + join(properties, ", ", spell) + ")";
 }
 
 std::string spell_table_name(const catalog::TableName& name) {
@@ -68,19 +60,10 @@ std::string spell_table_name(const catalog::TableName& name) {
 
 }  // namespace
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string& part : parts) {
-    if (&part != &parts.front()) joined += separator;
-    joined += part;
-  }
-  return joined;
-}
-
 std::string spell_name(const std::string& name) {
   const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || c == '_'; };
   const bool plain = !name.empty() && is_letter(name.front()) &&
-                     std::ranges::all_of(name, [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); });
+                     std::ranges::all_of(name, [&](char c) { return is_letter(c) || is_digit(c); });
   return plain && !kReserved.contains(" " + name + " ") ? name : quote_name(name);
 }
 
@@ -99,7 +82,7 @@ std::string spell_type(const iceberg::Type& type) {
     case TypeId::Fixed:
       return std::format("fixed({})", type.length);
     case TypeId::Struct:
-      return "struct(" + spell_each(type.fields, spell_member, ", ") + ")";
+      return "struct(" + join(type.fields, ", ", spell_member) + ")";
     case TypeId::List:
       return spell_field_type(type.fields.at(0)) + "[]";
     case TypeId::Map:
@@ -130,10 +113,10 @@ std::string spell_value(const iceberg::Type& type, const iceberg::Value& value) 
 
 std::string spell_create_table(const table::TableDefinition& definition) {
   std::string sql = std::format("CREATE TABLE {} (\n  {}\n)\nUSING ICEBERG", spell_table_name(definition.name),
-                                spell_each(definition.columns, spell_column, ",\n  "));
+                                join(definition.columns, ",\n  ", spell_column));
   if (!definition.location.empty()) sql += "\nLOCATION " + quote_literal(definition.location);
   if (!definition.partitioning.empty()) {
-    sql += "\nPARTITIONED BY (" + spell_each(definition.partitioning, spell_partition_term, ", ") + ")";
+    sql += "\nPARTITIONED BY (" + join(definition.partitioning, ", ", spell_partition_term) + ")";
   }
   return sql + spell_properties(definition.properties) + ";";
 }
@@ -146,7 +129,7 @@ std::string spell_create_stream(const stream::NewStream& stream) {
   if (!stream.location.empty()) sql += "\nLOCATION " + quote_literal(stream.location);
   sql += spell_properties(stream.properties);
   const auto spell_option = [](const auto& option) { return option.first + " = " + quote_literal(option.second); };
-  if (!stream.options.empty()) sql += "\nWITH (" + spell_each(stream.options, spell_option, ", ") + ")";
+  if (!stream.options.empty()) sql += "\nWITH (" + join(stream.options, ", ", spell_option) + ")";
   return sql + ";";
 }
 
@@ -157,7 +140,7 @@ std::string quote_table(const catalog::TableName& name) {
 }
 
 std::string select_sql(const catalog::TableName& name, const std::vector<std::string>& columns) {
-  return "select " + (columns.empty() ? "*" : spell_each(columns, quote_name, ", ")) + " from " + quote_table(name);
+  return "select " + (columns.empty() ? "*" : join(columns, ", ", quote_name)) + " from " + quote_table(name);
 }
 
 }  // namespace frazil::sql

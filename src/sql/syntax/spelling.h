@@ -10,8 +10,6 @@
 // Writes SQL that the parser reads back the same.
 namespace frazil::sql {
 
-std::string join(const std::vector<std::string>& parts, std::string_view separator);
-
 // In quotes only where it needs them.
 std::string spell_name(const std::string& name);
 std::string spell_type(const iceberg::Type& type);

@@ -1,6 +1,6 @@
-#include <format>
 #include <utility>
 
+#include "base/text.h"
 #include "stream/delivery/options.h"
 #include "stream/schema/table_columns.h"
 #include "table/definition.h"
@@ -9,9 +9,6 @@ namespace frazil::stream {
 namespace {
 
 std::string freshness_text(std::int64_t ms) {
-  const auto counted = [](std::int64_t n, const char* unit) {
-    return std::format("{} {}{}", n, unit, n == 1 ? "" : "s");
-  };
   if (ms % 60'000 == 0) return counted(ms / 60'000, "minute");
   return ms % 1000 == 0 ? counted(ms / 1000, "second") : counted(ms, "millisecond");
 }

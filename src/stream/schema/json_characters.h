@@ -2,13 +2,13 @@
 
 #include <string_view>
 
+#include "base/text.h"
+
 namespace frazil::stream {
 
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 // -1 for any other character.
 constexpr int hex_digit_value(char c) {

@@ -23,7 +23,7 @@ constexpr auto kTypeNames = std::to_array<std::pair<std::string_view, JsonTypes>
                                                                                    {"boolean", kJsonBoolean},
                                                                                    {"null", kJsonNull}});
 
-bool is_name_character(char c) { return is_digit(c) || c == '_' || (to_lower(c) >= 'a' && to_lower(c) <= 'z'); }
+bool is_name_character(char c) { return is_digit(c) || c == '_' || is_ascii_letter(c); }
 
 }  // namespace
 

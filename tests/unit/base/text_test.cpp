@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <vector>
+
 namespace frazil {
 namespace {
 
@@ -14,6 +16,15 @@ TEST(Text, OnlyAsciiLettersFold) {
 TEST(Text, QuotingDoublesTheMark) {
   EXPECT_EQ(quote_name(R"(a"b'c)"), R"("a""b'c")");
   EXPECT_EQ(quote_literal(R"(a"b'c)"), R"('a"b''c')");
+}
+
+TEST(Text, HexHasTwoDigitsForEachByte) { EXPECT_EQ(to_hex(std::string_view("\x00\x0A\xFF", 3)), "000aff"); }
+
+TEST(Text, JoiningKeepsThePlaceOfAnEmptyItem) {
+  const std::vector<std::string> items{"", "a", ""};
+  EXPECT_EQ(join(items, ","), ",a,");
+  EXPECT_EQ(join(items, " ", quote_literal), "'' 'a' ''");
+  EXPECT_EQ(join(std::vector<std::string>{}, ","), "");
 }
 
 }  // namespace
