@@ -16,6 +16,7 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/random.h"
+#include "base/time_units.h"
 #include "catalog/sql_catalog.h"
 #include "iceberg/time_text.h"
 #include "maintenance/scheduler.h"
@@ -27,8 +28,6 @@
 
 namespace frazil {
 namespace {
-
-using maintenance::kHourMs;
 
 constexpr std::int64_t kCommitIntervalMs = 5000;
 constexpr int kCommitsInRound = maintenance::Scheduler::kRoundMs / kCommitIntervalMs;

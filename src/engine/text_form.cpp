@@ -7,12 +7,11 @@
 #include <limits>
 
 #include "base/text.h"
+#include "base/time_units.h"
 #include "iceberg/calendar.h"
 
 namespace frazil::engine {
 namespace {
-
-constexpr std::int64_t kMicrosPerSecond = 1'000'000;
 
 // Ticks of a second, and the decimal digits that they take.
 struct Unit {

@@ -3,13 +3,10 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/time_units.h"
 #include "iceberg/metadata.h"
 
 namespace frazil::maintenance {
-
-inline constexpr std::int64_t kMinuteMs = 60'000;
-inline constexpr std::int64_t kHourMs = 60 * kMinuteMs;
-inline constexpr std::int64_t kDayMs = 24 * kHourMs;
 
 // How long a table's properties say to keep things.
 struct Retention {

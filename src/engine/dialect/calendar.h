@@ -4,14 +4,16 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/time_units.h"
 #include "engine/duck.h"
+#include "iceberg/calendar.h"
 #include "iceberg/value.h"
 
 // Calendar arithmetic on timestamps that have no zone. What is out of range, or infinite, throws OutOfRange.
 namespace frazil::engine::dialect {
 
-inline constexpr std::int64_t kMicrosInSecond = 1'000'000;
-inline constexpr std::int64_t kMicrosInDay = 86'400 * kMicrosInSecond;
+using iceberg::floor_div;
+using iceberg::floor_mod;
 
 inline constexpr std::array<std::string_view, 12> kMonthNames{"January",   "February", "March",    "April",
                                                               "May",       "June",     "July",     "August",
@@ -19,21 +21,13 @@ inline constexpr std::array<std::string_view, 12> kMonthNames{"January",   "Febr
 inline constexpr std::array<std::string_view, 7> kDayNames{"Sunday",   "Monday", "Tuesday", "Wednesday",
                                                            "Thursday", "Friday", "Saturday"};
 
-// Rounds down, also below zero.
-constexpr std::int64_t floor_divide(std::int64_t value, std::int64_t divisor) {
-  return (value / divisor) - static_cast<std::int64_t>(value % divisor < 0);
-}
-constexpr std::int64_t floor_modulo(std::int64_t value, std::int64_t divisor) {
-  return value - (floor_divide(value, divisor) * divisor);
-}
-
 struct CivilTime {
   explicit CivilTime(duckdb::timestamp_t moment);
 
   // Since January of year 0.
   std::int64_t months() const { return (std::int64_t{year} * 12) + month - 1; }
   // 0 is Sunday.
-  int weekday() const { return static_cast<int>(floor_modulo(date.days + 4, 7)); }
+  int weekday() const { return floor_mod(date.days + 4, 7); }
   bool is_month_end() const { return day == duckdb::Date::MonthDays(year, month); }
 
   duckdb::date_t date;

@@ -85,7 +85,7 @@ std::int64_t last_digits(std::int64_t year, std::size_t width) {
 
 std::int64_t number_of(const DateFormat::Item& item, const CivilTime& at) {
   const std::int64_t year = at.year > 0 ? at.year : 1 - at.year;
-  const std::int64_t seconds = at.time / kMicrosInSecond;
+  const std::int64_t seconds = at.time / kMicrosPerSecond;
   const int iso_weekday = at.weekday() == 0 ? 7 : at.weekday();
   // clang-format off
   switch (item.field) {
@@ -108,8 +108,8 @@ std::int64_t number_of(const DateFormat::Item& item, const CivilTime& at) {
     case Minute:       return seconds / 60 % 60;
     case Second:       return seconds % 60;
     case SecondOfDay:  return seconds;
-    case Millisecond:  return at.time % kMicrosInSecond / 1000;
-    case Microsecond:  return at.time % kMicrosInSecond;
+    case Millisecond:  return at.time % kMicrosPerSecond / 1000;
+    case Microsecond:  return at.time % kMicrosPerSecond;
     default:           return year;
   }
   // clang-format on
@@ -130,7 +130,7 @@ void append_number(std::string& out, const DateFormat::Item& item, std::int64_t 
 }
 
 std::string offset_text(std::int64_t offset) {
-  const std::int64_t minutes = std::abs(offset) / kMicrosInSecond / 60;
+  const std::int64_t minutes = std::abs(offset) / kMicrosPerSecond / 60;
   const std::string hours = std::format("{}{:02}", offset < 0 ? '-' : '+', minutes / 60);
   return minutes % 60 == 0 ? hours : std::format("{}:{:02}", hours, minutes % 60);
 }
@@ -162,7 +162,7 @@ std::string DateFormat::write(duckdb::timestamp_t local, const TimeZone& zone, s
   std::string out;
   for (const Item& item : items_) {
     const bool has_points = item.text.contains('.');
-    const bool is_morning = at.time < kMicrosInDay / 2;
+    const bool is_morning = at.time < kMicrosPerDay / 2;
     // clang-format off
     switch (item.field) {
       case Text:          out += item.text; break;

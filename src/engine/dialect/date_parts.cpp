@@ -4,12 +4,10 @@
 #include <array>
 
 #include "base/text.h"
+#include "base/time_units.h"
 
 namespace frazil::engine::dialect {
 namespace {
-
-constexpr std::int64_t kPartSecond = 1'000'000;
-constexpr std::int64_t kPartDay = 86'400 * kPartSecond;
 
 constexpr auto kDateParts = std::to_array<DatePart>({
     {"millennium", " millennia millenniums mil mils ", 12'000},
@@ -18,13 +16,13 @@ constexpr auto kDateParts = std::to_array<DatePart>({
     {"year", " years y yr yrs ", 12},
     {"quarter", " quarters qtr qtrs ", 3},
     {"month", " months mon mons ", 1},
-    {"week", " weeks w ", 0, 7 * kPartDay},
-    {"day", " days d ", 0, kPartDay},
-    {"dayofweek", " dow dw weekday ", 0, kPartDay},
-    {"dayofyear", " doy dy yearday ", 0, kPartDay},
-    {"hour", " hours h hr hrs ", 0, 3600 * kPartSecond},
-    {"minute", " minutes m min mins ", 0, 60 * kPartSecond},
-    {"second", " seconds s sec secs ", 0, kPartSecond},
+    {"week", " weeks w ", 0, 7 * kMicrosPerDay},
+    {"day", " days d ", 0, kMicrosPerDay},
+    {"dayofweek", " dow dw weekday ", 0, kMicrosPerDay},
+    {"dayofyear", " doy dy yearday ", 0, kMicrosPerDay},
+    {"hour", " hours h hr hrs ", 0, 3600 * kMicrosPerSecond},
+    {"minute", " minutes m min mins ", 0, 60 * kMicrosPerSecond},
+    {"second", " seconds s sec secs ", 0, kMicrosPerSecond},
     {"millisecond", " milliseconds ms msec msecs msecond mseconds millisec millisecs millisecon ", 0, 1000},
     {"microsecond", " microseconds us usec usecs usecond useconds microsec microsecs ", 0, 1},
     {"epoch", ""},

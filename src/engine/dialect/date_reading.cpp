@@ -68,7 +68,7 @@ class DateReader {
     if (is_strict && (hour > 23 || minute_ > 59 || second_ > 59)) throw out_of_range();
     const iceberg::Int128 seconds =
         (iceberg::Int128{days(is_strict)} * 86'400) + (hour * 3600) + (minute_ * 60) + second_;
-    return checked_timestamp((seconds * kMicrosInSecond) + microsecond_);
+    return checked_timestamp((seconds * kMicrosPerSecond) + microsecond_);
   }
 
  private:

@@ -30,7 +30,7 @@ class StatementClock final : public duckdb::ClientContextState {
 
 ExpressionPtr resolve_getdate(Call& call) {
   const timestamp_t start = call.context().registered_state->GetOrCreate<StatementClock>("statement clock")->start();
-  const timestamp_tz_t whole_seconds(start.value - (start.value % kMicrosInSecond));
+  const timestamp_tz_t whole_seconds(start.value - (start.value % kMicrosPerSecond));
   return call.cast(bound_constant(duckdb::Value::TIMESTAMPTZ(whole_seconds)), LogicalType::TIMESTAMP);
 }
 
@@ -43,10 +43,10 @@ const DatePart& named_part(Call& call, bool is_unit) {
               "Use year, quarter, month, week, day, hour, minute, second, millisecond or microsecond.");
 }
 
-bool is_within_day(const DatePart& unit) { return unit.months == 0 && unit.microseconds < kMicrosInDay; }
+bool is_within_day(const DatePart& unit) { return unit.months == 0 && unit.microseconds < kMicrosPerDay; }
 
 timestamp_t on_day(duckdb::date_t first, int day, std::int64_t time) {
-  return checked_timestamp(((Int128{first.days} + day - 1) * kMicrosInDay) + time);
+  return checked_timestamp(((Int128{first.days} + day - 1) * kMicrosPerDay) + time);
 }
 
 int days_in_month(duckdb::date_t first) {
@@ -67,8 +67,8 @@ ExpressionPtr resolve_dateadd(Call& call) {
   if (call.is(2, LogicalTypeId::TIME)) {
     if (!is_within_day(*unit)) call.refuse("A time of day has no such part.");
     return run_kernel(call, [unit](std::string_view /*part*/, std::int64_t count, dtime_t time) {
-      const std::int64_t step = count % (kMicrosInDay / unit->microseconds) * unit->microseconds;
-      return dtime_t(floor_modulo(time.micros + step, kMicrosInDay));
+      const std::int64_t step = count % (kMicrosPerDay / unit->microseconds) * unit->microseconds;
+      return dtime_t(floor_mod(time.micros + step, kMicrosPerDay));
     });
   }
   if (!call.is(2, LogicalTypeId::TIMESTAMP_TZ)) {
@@ -90,11 +90,11 @@ std::int64_t unit_number(const DatePart& unit, timestamp_t moment) {
   if (unit.months == 0) {
     // Weeks start on Sunday, and 1970 started on a Thursday.
     const std::int64_t micros = checked_timestamp(moment.value).value;
-    if (unit.name == "week") return floor_divide(floor_divide(micros, kMicrosInDay) + 4, 7);
-    return floor_divide(micros, unit.microseconds);
+    if (unit.name == "week") return floor_div(floor_div(micros, kMicrosPerDay) + 4, 7);
+    return floor_div(micros, unit.microseconds);
   }
   // Centuries and millennia start in a year that ends in 1.
-  return floor_divide(CivilTime(moment).months() - (unit.months >= 1200 ? 12 : 0), unit.months);
+  return floor_div(CivilTime(moment).months() - (unit.months >= 1200 ? 12 : 0), unit.months);
 }
 
 std::int64_t boundaries_between(const DatePart& unit, timestamp_t from, timestamp_t to) {
@@ -122,7 +122,7 @@ ExpressionPtr resolve_datediff(Call& call) {
   }
   // DuckDB's cast to a timestamp would take longer than the rest.
   if (call.is(1, LogicalTypeId::DATE) && call.is(2, LogicalTypeId::DATE)) {
-    return run_kernel(call, [unit, is_day = unit->microseconds == kMicrosInDay](
+    return run_kernel(call, [unit, is_day = unit->microseconds == kMicrosPerDay](
                                 std::string_view /*part*/, duckdb::date_t from, duckdb::date_t to) {
       const timestamp_t start = on_day(from, 1, 0);
       const timestamp_t end = on_day(to, 1, 0);
@@ -193,8 +193,8 @@ double months_between(timestamp_t later, timestamp_t earlier) {
   const CivilTime from(earlier);
   const auto months = static_cast<double>(to.months() - from.months());
   if (to.day == from.day || (to.is_month_end() && from.is_month_end())) return months;
-  const std::int64_t rest = ((to.day - from.day) * kMicrosInDay) + to.time - from.time;
-  return months + (static_cast<double>(rest) / (31.0 * kMicrosInDay));
+  const std::int64_t rest = ((to.day - from.day) * kMicrosPerDay) + to.time - from.time;
+  return months + (static_cast<double>(rest) / (31.0 * kMicrosPerDay));
 }
 
 duckdb::date_t next_day(timestamp_t moment, std::string_view name) {
@@ -203,7 +203,7 @@ duckdb::date_t next_day(timestamp_t moment, std::string_view name) {
   const bool is_clear = name.size() > 1 || (name.size() == 1 && std::string_view("mwf").contains(to_lower(name[0])));
   for (int day = 0; is_clear && day < 7; ++day) {
     if (!equals_ignoring_case(kDayNames[day].substr(0, name.size()), name)) continue;
-    return from.date + static_cast<std::int32_t>(floor_modulo(day - from.weekday() - 1, 7) + 1);
+    return from.date + (floor_mod(day - from.weekday() - 1, 7) + 1);
   }
   throw Error(ErrorKind::InvalidArgument, std::format("\"{}\" is not a day of the week", name));
 }

@@ -47,20 +47,20 @@ std::optional<ColumnBounds> moment_bounds(LogicalTypeId column, const duckdb::Va
   if (!is_day_or_timestamp(column) || !is_day_or_timestamp(compared)) return std::nullopt;
   const bool is_day = compared == LogicalTypeId::DATE;
   const std::int64_t count = is_day ? value.GetValueUnsafe<std::int32_t>() : value.GetValueUnsafe<std::int64_t>();
-  if (std::abs(is_day ? count : count / kMicrosInDay) > kMostDays) return std::nullopt;
+  if (std::abs(is_day ? count : count / kMicrosPerDay) > kMostDays) return std::nullopt;
 
   // No zone is a whole day from UTC.
   const bool crosses_zones = (column == LogicalTypeId::TIMESTAMP_TZ) != (compared == LogicalTypeId::TIMESTAMP_TZ);
-  const std::int64_t slack = crosses_zones ? kMicrosInDay : 0;
-  const std::int64_t first = is_day ? count * kMicrosInDay : count;
-  const std::int64_t last = is_day ? first + kMicrosInDay - 1 : first;
+  const std::int64_t slack = crosses_zones ? kMicrosPerDay : 0;
+  const std::int64_t first = is_day ? count * kMicrosPerDay : count;
+  const std::int64_t last = is_day ? first + kMicrosPerDay - 1 : first;
   const auto in_column = [column](std::int64_t micros) {
     if (column == LogicalTypeId::TIMESTAMP) return duckdb::Value::TIMESTAMP(duckdb::timestamp_t(micros));
     if (column == LogicalTypeId::TIMESTAMP_TZ) return duckdb::Value::TIMESTAMPTZ(duckdb::timestamp_tz_t(micros));
-    return duckdb::Value::DATE(duckdb::date_t(static_cast<std::int32_t>(floor_divide(micros, kMicrosInDay))));
+    return duckdb::Value::DATE(duckdb::date_t(static_cast<std::int32_t>(floor_div(micros, kMicrosPerDay))));
   };
   // A day starts at its midnight, so one that starts before the bound is below it.
-  const std::int64_t least = first - slack + (column == LogicalTypeId::DATE ? kMicrosInDay - 1 : 0);
+  const std::int64_t least = first - slack + (column == LogicalTypeId::DATE ? kMicrosPerDay - 1 : 0);
   return ColumnBounds{in_column(least), in_column(last + slack)};
 }
 

@@ -14,7 +14,7 @@
 namespace frazil::engine::dialect {
 namespace {
 
-constexpr std::int64_t kMicrosInMinute = 60 * kMicrosInSecond;
+constexpr std::int64_t kMicrosPerMinute = 60 * kMicrosPerSecond;
 
 // Minutes east of UTC. Those that several parts of the world lay claim to, such as IST, are left out.
 constexpr auto kZoneAbbreviations = std::to_array<std::pair<std::string_view, int>>({
@@ -76,7 +76,7 @@ std::string without_abbreviation(std::string_view name) {
   return std::string(name);
 }
 
-UDate to_icu_date(std::int64_t microseconds) { return static_cast<UDate>(floor_divide(microseconds, 1000)); }
+UDate to_icu_date(std::int64_t microseconds) { return static_cast<UDate>(floor_div(microseconds, 1000)); }
 
 }  // namespace
 
@@ -86,14 +86,14 @@ struct TimeZone::Rules {
 
 TimeZone::TimeZone(std::string_view name) {
   if (const std::optional<int> minutes = abbreviated_offset(name)) {
-    fixed_offset_ = *minutes * kMicrosInMinute;
+    fixed_offset_ = *minutes * kMicrosPerMinute;
     return;
   }
   if (const auto known = zone_names().find(to_lower(name)); known != zone_names().end()) {
     rules_ = std::make_unique<Rules>();
     rules_->zone.reset(icu::TimeZone::createTimeZone(icu::UnicodeString::fromUTF8(known->second)));
   } else if (const std::optional<WrittenOffset> offset = read_offset(name)) {
-    fixed_offset_ = -offset->minutes * kMicrosInMinute;
+    fixed_offset_ = -offset->minutes * kMicrosPerMinute;
   } else {
     throw unknown_zone(name);
   }
@@ -113,7 +113,7 @@ std::int64_t TimeZone::offset(std::int64_t time, bool is_local) const {
 
 std::string TimeZone::abbreviation_at(std::int64_t instant) const {
   if (!rules_) {
-    const auto minutes = static_cast<int>(fixed_offset_ / kMicrosInMinute);
+    const auto minutes = static_cast<int>(fixed_offset_ / kMicrosPerMinute);
     return minutes == 0 ? "UTC" : std::format("GMT{:+}", minutes / 60);
   }
   const bool is_daylight = offset_at(instant) != std::int64_t{rules_->zone->getRawOffset()} * 1000;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <span>
 
+#include "base/time_units.h"
 #include "engine/text_form.h"
 #include "server/pgwire/binary_numeric.h"
 #include "server/pgwire/fields.h"
@@ -17,7 +18,6 @@ using engine::SqlType;
 
 // PostgreSQL counts from 2000-01-01.
 constexpr std::int64_t kEpochDays = 10'957;
-constexpr std::int64_t kMicrosPerDay = 86'400'000'000;
 constexpr std::int64_t kEpochMicros = kEpochDays * kMicrosPerDay;
 constexpr std::uint32_t kMaxDimensions = 6;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/time_units.h"
 #include "engine/text_form.h"
 #include "server/pgwire/binary_form.h"
 #include "server/pgwire/fields.h"
@@ -18,10 +19,9 @@ constexpr std::string_view kByteaPrefix = "\\x";
 
 // Its days and months have 16 bits each.
 void append_redshift_interval(std::string& out, engine::Interval interval) {
-  constexpr std::int64_t kDayMicros = 86'400'000'000;
   std::int64_t spilled = 0;
   const std::int32_t spare_days = std::in_range<std::int16_t>(interval.days) ? 0 : std::exchange(interval.days, 0);
-  if (!std::in_range<std::int16_t>(interval.months) || __builtin_mul_overflow(spare_days, kDayMicros, &spilled) ||
+  if (!std::in_range<std::int16_t>(interval.months) || __builtin_mul_overflow(spare_days, kMicrosPerDay, &spilled) ||
       __builtin_add_overflow(interval.micros, spilled, &interval.micros)) {
     throw Error(ErrorKind::OutOfRange, "an interval is too long for Redshift's driver", "Cast it to varchar.");
   }

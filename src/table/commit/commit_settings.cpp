@@ -2,11 +2,10 @@
 
 #include "base/number_text.h"
 #include "base/text.h"
+#include "base/time_units.h"
 
 namespace frazil::table {
 namespace {
-
-constexpr std::int64_t kMinuteMs = 60'000;
 
 std::int64_t number(const iceberg::TableMetadata& table, std::string_view key, std::int64_t fallback) {
   const auto value = parse_number<std::uint32_t>(table.property(key).value_or(""));

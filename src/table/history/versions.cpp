@@ -14,7 +14,7 @@ namespace {
 
 using iceberg::Snapshot;
 
-constexpr std::int64_t kMicrosInMs = 1000;
+constexpr std::int64_t kMicrosPerMs = 1000;
 
 [[noreturn]] void refuse_version(const catalog::Table& table, const std::string& missing, const std::string& listing) {
   throw Error(ErrorKind::UndefinedObject, "table " + quote_name(table.name.to_string()) + " has no " + missing,
@@ -34,16 +34,16 @@ const Snapshot& find_named(const catalog::Table& table, const std::string& name)
 const Snapshot& find_current_at(const catalog::Table& table, AtTime time) {
   const auto& log = table.metadata->snapshot_log;
   for (const iceberg::SnapshotLogEntry& entry : std::views::reverse(log)) {
-    if (entry.timestamp_ms > time.micros / kMicrosInMs) continue;
+    if (entry.timestamp_ms > time.micros / kMicrosPerMs) continue;
     if (const Snapshot* snapshot = table.metadata->find_snapshot(entry.snapshot_id)) return *snapshot;
     refuse_version(table, "snapshot of that time: it has expired", "$history");
   }
   if (log.empty()) refuse_version(table, "snapshot of that time: its history is empty", "$history");
   // No entry is at or before the time, but the product must still fit.
-  const std::int64_t first = std::clamp<std::int64_t>(log.front().timestamp_ms, 0, INT64_MAX / kMicrosInMs);
+  const std::int64_t first = std::clamp<std::int64_t>(log.front().timestamp_ms, 0, INT64_MAX / kMicrosPerMs);
   refuse_version(table,
                  "snapshot of that time: its history begins at " +
-                     iceberg::to_iso_text(iceberg::TypeId::Timestamptz, first * kMicrosInMs),
+                     iceberg::to_iso_text(iceberg::TypeId::Timestamptz, first * kMicrosPerMs),
                  "$history");
 }
 

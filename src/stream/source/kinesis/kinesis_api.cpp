@@ -9,6 +9,7 @@
 
 #include "base/number_text.h"
 #include "base/random.h"
+#include "base/time_units.h"
 #include "iceberg/json_reader.h"
 
 namespace frazil::stream {
@@ -20,7 +21,6 @@ using iceberg::Json;
 using iceberg::JsonObject;
 
 constexpr storage::AwsService kKinesis{.name = "kinesis", .target_prefix = "Kinesis_20131202"};
-constexpr std::int64_t kMsPerHour = 3'600'000;
 constexpr int kThrottledTries = 4;
 constexpr std::uint64_t kThrottledPauseMs = 200;
 constexpr int kMaxShardPages = 1000;
@@ -65,7 +65,7 @@ Shard as_shard(const Json& json) {
 StreamSummary as_summary(const Json& json) {
   JsonObject summary(json);
   return {.created_ms = summary.required("StreamCreationTimestamp", as_epoch_ms),
-          .retention_ms = summary.required("RetentionPeriodHours", iceberg::as_int) * kMsPerHour};
+          .retention_ms = summary.required("RetentionPeriodHours", iceberg::as_int) * kHourMs};
 }
 
 void read_reply(const std::string& body, const std::string& stream, const std::function<void(JsonObject&)>& read) {
