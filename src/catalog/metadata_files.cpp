@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "iceberg/metadata_json.h"
+#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -15,17 +16,10 @@ namespace {
 constexpr std::size_t kMaxKeptSize = std::size_t{32} << 20;
 
 // One more than the number that the file's name starts with, as other engines count.
-std::uint64_t next_version(std::string_view location) {
+std::int64_t next_version(std::string_view location) {
   const std::string_view name = location.substr(location.rfind('/') + 1);
   const auto version = parse_number<std::uint32_t>(name.substr(0, name.find('-')));
-  return version ? *version + std::uint64_t{1} : 0;
-}
-
-std::string new_location(const iceberg::TableMetadata& table, std::uint64_t version) {
-  const auto chosen = table.property("write.metadata.path");
-  const std::string_view folder = chosen.value_or(table.location);
-  return std::format("{}{}/{:05}-{}.metadata.json", folder.substr(0, folder.find_last_not_of('/') + 1),
-                     chosen ? "" : "/metadata", version, random_uuid());
+  return version ? *version + std::int64_t{1} : 0;
 }
 
 bool is_on(const iceberg::TableMetadata& table, std::string_view property, std::string_view otherwise) {
@@ -33,6 +27,12 @@ bool is_on(const iceberg::TableMetadata& table, std::string_view property, std::
 }
 
 }  // namespace
+
+std::string new_metadata_file(std::string_view location, const iceberg::Properties& properties, std::int64_t version) {
+  const auto chosen = iceberg::find_property(properties, iceberg::kMetadataPathProperty);
+  return std::format("{}{}/{:05}-{}.metadata.json", storage::without_slash(chosen.value_or(location)),
+                     chosen ? "" : "/metadata", version, random_uuid());
+}
 
 MetadataFiles::Metadata MetadataFiles::read(const std::string& location) {
   if (auto metadata = recall(location)) return metadata;
@@ -47,7 +47,7 @@ MetadataFiles::Metadata MetadataFiles::read(const std::string& location) {
 }
 
 std::string MetadataFiles::write(const Metadata& metadata, const std::string& base_location) {
-  std::string location = new_location(*metadata, next_version(base_location));
+  std::string location = new_metadata_file(metadata->location, metadata->properties, next_version(base_location));
   const std::string bytes = iceberg::to_json_text(*metadata);
   store_.put(location, bytes);
   remember({location, metadata, bytes.size()});
@@ -72,7 +72,7 @@ void MetadataFiles::retire(const Table& base, const iceberg::TableMetadata& comm
   forget(base.metadata_location);
   // With gc off, another catalog may still point at one of the old files.
   if (!is_on(committed, "write.metadata.delete-after-commit.enabled", "false")) return;
-  if (!is_on(committed, "gc.enabled", "true")) return;
+  if (!is_on(committed, iceberg::kGcEnabledProperty, "true")) return;
 
   std::set<std::string_view> logged;
   for (const auto& entry : committed.metadata_log) logged.insert(entry.metadata_file);

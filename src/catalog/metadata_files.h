@@ -12,6 +12,9 @@
 
 namespace frazil::catalog {
 
+// Where a version of the table or view at `location` is to be written.
+std::string new_metadata_file(std::string_view location, const iceberg::Properties& properties, std::int64_t version);
+
 // Reads, writes and removes tables' metadata files. They never change, so those used last are kept parsed.
 // Safe on any thread.
 class MetadataFiles {

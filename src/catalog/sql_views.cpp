@@ -4,9 +4,8 @@
 #include <utility>
 
 #include "base/error.h"
-#include "base/random.h"
+#include "catalog/metadata_files.h"
 #include "iceberg/view_json.h"
-#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -15,14 +14,6 @@ TableName existing_view(SqlConnection& sql, const TableName& name) {
   const auto entry = select_entry(sql, name);
   if (entry && !entry->is_table) return entry->name;
   throw Error(ErrorKind::UndefinedTable, std::format("view \"{}\" does not exist", name.to_string()));
-}
-
-std::string new_view_file(const iceberg::ViewMetadata& view) {
-  const auto chosen = view.properties.find("write.metadata.path");
-  const std::string folder = chosen != view.properties.end()
-                                 ? std::string(storage::without_slash(chosen->second))
-                                 : std::format("{}/metadata", storage::without_slash(view.location));
-  return std::format("{}/{:05}-{}.metadata.json", folder, view.current_version_id, random_uuid());
 }
 
 }  // namespace
@@ -84,7 +75,8 @@ void SqlViews::drop_view(const TableName& name) {
 View SqlViews::publish(iceberg::ViewMetadata metadata,
                        const std::function<TableName(SqlConnection&, const std::string&)>& point) {
   database_.check_writable();
-  View view{.metadata_location = new_view_file(metadata)};
+  View view{.metadata_location =
+                new_metadata_file(metadata.location, metadata.properties, metadata.current_version_id)};
   store_.put(view.metadata_location, iceberg::json_text_of(metadata));
   view.metadata = std::make_shared<const iceberg::ViewMetadata>(std::move(metadata));
   try {

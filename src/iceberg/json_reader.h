@@ -11,7 +11,8 @@
 #include <vector>
 
 #include "base/error.h"
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
+#include "iceberg/type.h"
 
 // Typed access to JSON that others wrote. Everything here throws Corrupt, naming the members that lead to the fault.
 namespace frazil::iceberg {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "iceberg/properties.h"
 #include "iceberg/schema.h"
-#include "iceberg/snapshot.h"
 
 namespace frazil::iceberg {
 

@@ -54,9 +54,7 @@ std::vector<Type> TableMetadata::partition_types(const PartitionSpec& spec) cons
 }
 
 std::optional<std::string_view> TableMetadata::property(std::string_view key) const {
-  const auto found = properties.find(key);
-  if (found == properties.end()) return std::nullopt;
-  return found->second;
+  return find_property(properties, key);
 }
 
 }  // namespace frazil::iceberg

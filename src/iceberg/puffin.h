@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
 
 namespace frazil::iceberg {
 

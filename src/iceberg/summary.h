@@ -1,13 +1,12 @@
 #pragma once
 
 #include <initializer_list>
-#include <map>
 #include <memory>
 #include <string>
 
-namespace frazil::iceberg {
+#include "iceberg/properties.h"
 
-using Properties = std::map<std::string, std::string, std::less<>>;
+namespace frazil::iceberg {
 
 // What a snapshot says that it did, "operation" included. Every commit copies and writes the table's whole history,
 // which is mostly these. So one never changes: its copies share their entries, and its JSON is made once.

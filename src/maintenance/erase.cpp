@@ -31,7 +31,7 @@ std::string cannot_erase(const catalog::Table& table) {
 }
 
 void check_writes_stay_inside(const catalog::Table& table) {
-  for (const char* key : {"write.data.path", "write.metadata.path"}) {
+  for (const char* key : iceberg::kWritePathProperties) {
     const auto path = table.metadata->property(key);
     if (path && !storage::contains(table.metadata->location, *path)) refuse_outside(table, *path);
   }

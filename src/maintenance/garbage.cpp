@@ -25,7 +25,7 @@ bool lies_in(const std::string& folder, const std::string& uri) { return uri.sta
 // Only these are swept for files that nothing names. Anything else in the location is somebody's own.
 std::vector<std::string> written_folders(const iceberg::TableMetadata& table, const std::string& root) {
   std::vector folders{root + "/data", root + "/metadata"};
-  for (const char* key : {"write.data.path", "write.metadata.path"}) {
+  for (const char* key : iceberg::kWritePathProperties) {
     if (const auto path = table.property(key)) folders.push_back(storage::absolute_uri(*path));
   }
   std::erase_if(folders, [&](const std::string& folder) { return !lies_in(root, folder); });

@@ -4,8 +4,8 @@
 #include <string>
 
 #include "base/number_text.h"
-#include "base/text.h"
 #include "table/property_rules.h"
+#include "table/typed_properties.h"
 
 namespace frazil::maintenance {
 
@@ -28,7 +28,7 @@ Retention retention_of(const iceberg::TableMetadata& table) {
 }
 
 bool is_maintained(const iceberg::TableMetadata& table) {
-  return table.format_version >= 2 && equals_ignoring_case(table.property("frazil.maintenance").value_or("off"), "on");
+  return table.format_version >= 2 && table::maintenance_enabled(table);
 }
 
 bool has_reached(std::int64_t age_ms, std::int64_t since_ms, std::int64_t now_ms) {

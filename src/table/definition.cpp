@@ -94,11 +94,12 @@ TableMetadata adopt(Lake& lake, const catalog::TableName& name, const std::strin
   const std::string original = storage::absolute_uri(metadata_file);
   TableMetadata base = read_foreign_metadata(lake, original);
   // Its maintenance and its stream go on in the original alone.
-  iceberg::RemoveProperties left_behind{{"frazil.maintenance"}};
+  iceberg::RemoveProperties left_behind{{kMaintenanceProperty}};
   for (const auto& [key, value] : base.properties) {
     if (is_stream_property(key)) left_behind.keys.push_back(key);
   }
-  const std::vector<iceberg::Update> updates = {iceberg::SetProperties{{{kGcEnabledProperty, "false"}}}, left_behind};
+  const std::vector<iceberg::Update> updates = {iceberg::SetProperties{{{iceberg::kGcEnabledProperty, "false"}}},
+                                                left_behind};
   const TableMetadata adopted = iceberg::apply_updates(&base, original, updates, lake.clock().now_ms());
 
   const std::string location = adopted_location(lake, name, original);
@@ -122,7 +123,7 @@ catalog::TableCommit plan_create(Lake& lake, const TableDefinition& definition) 
 
   auto [chosen_version, properties] = parse_properties(definition.properties, schema, default_properties());
   // A catalog that owns its tables' files maintains them too.
-  if (lake.catalog().in(name.database).owns_files()) properties.emplace("frazil.maintenance", "off");
+  if (lake.catalog().in(name.database).owns_files()) properties.emplace(kMaintenanceProperty, "off");
   properties.merge(default_properties());
   const int version = chosen_version.value_or(kDefaultFormatVersion);
   if (version < kDefaultFormatVersion)
@@ -162,7 +163,7 @@ bool register_table(Lake& lake, const catalog::TableName& name, const std::strin
   const TableMetadata original = adopt(lake, new_name, metadata_file, [&](const std::string& location) {
     lake.catalog().register_table(new_name, location);
   });
-  return gc_enabled(original) && equals_ignoring_case(original.property("frazil.maintenance").value_or("off"), "on");
+  return gc_enabled(original) && maintenance_enabled(original);
 }
 
 void register_over(Lake& lake, const catalog::TableName& name, const std::string& metadata_file) {

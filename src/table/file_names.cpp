@@ -17,11 +17,11 @@ std::string new_location(const iceberg::TableMetadata& table, std::string_view p
 }  // namespace
 
 std::string new_data_location(const iceberg::TableMetadata& table, std::string_view suffix) {
-  return new_location(table, "write.data.path", "/data", suffix);
+  return new_location(table, iceberg::kDataPathProperty, "/data", suffix);
 }
 
 std::string new_metadata_location(const iceberg::TableMetadata& table, std::string_view suffix) {
-  return new_location(table, "write.metadata.path", "/metadata", suffix);
+  return new_location(table, iceberg::kMetadataPathProperty, "/metadata", suffix);
 }
 
 std::string new_manifest_list_location(const iceberg::TableMetadata& table, std::int64_t snapshot_id) {

@@ -1,19 +1,17 @@
 #include "table/placement.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/metadata_pointers.h"
 #include "catalog/table_folder.h"
+#include "iceberg/properties.h"
 #include "storage/location.h"
 
 namespace frazil::table {
 namespace {
-
-constexpr std::array kWritePathKeys = {"write.data.path", "write.metadata.path"};
 
 std::optional<std::string> any_file_in(Lake& lake, const std::string& folder) {
   std::optional<std::string> found;
@@ -98,7 +96,7 @@ std::string checked_staged_location(Lake& lake, const catalog::TableName& name, 
 }
 
 void check_write_paths(Lake& lake, const catalog::TableName& name, iceberg::Properties& properties) {
-  for (const char* key : kWritePathKeys) {
+  for (const char* key : iceberg::kWritePathProperties) {
     const auto path = properties.find(key);
     if (path == properties.end()) continue;
     try {
@@ -115,7 +113,7 @@ std::vector<std::string> folders_of(Lake& lake, const catalog::TableName& name) 
     const auto table = lake.catalog().load_table(name);
     if (!table) return {};
     std::vector<std::string> folders{storage::absolute_uri(table->metadata->location)};
-    for (const char* key : kWritePathKeys) {
+    for (const char* key : iceberg::kWritePathProperties) {
       if (const auto path = table->metadata->property(key)) folders.push_back(storage::absolute_uri(*path));
     }
     return folders;

@@ -18,7 +18,6 @@ constexpr const char* kFormatVersion = "format-version";
 constexpr const char* kCompressionType = "compression_type";
 constexpr const char* kCodec = "write.parquet.compression-codec";
 constexpr const char* kLevel = "write.parquet.compression-level";
-constexpr const char* kMaintenance = "frazil.maintenance";
 
 constexpr auto kColumnKeyPrefixes =
     std::to_array<std::string_view>({"write.metadata.metrics.column.", "write.parquet.bloom-filter-enabled.column.",
@@ -90,13 +89,13 @@ ParsedProperties parse_properties(const iceberg::Properties& typed, const iceber
 }
 
 // The codec is spelled out because other engines take its absence to mean gzip.
-iceberg::Properties default_properties() { return {{kCodec, "zstd"}, {kMaintenance, "on"}}; }
+iceberg::Properties default_properties() { return {{kCodec, "zstd"}, {kMaintenanceProperty, "on"}}; }
 
 iceberg::Properties typed_properties(const iceberg::TableMetadata& table) {
   iceberg::Properties typed = table.properties;
   typed.insert_or_assign(kFormatVersion, std::to_string(table.format_version));
   if (auto codec = typed.extract(kCodec)) typed.insert_or_assign(kCompressionType, to_lower(codec.mapped()));
-  if (table.property(kMaintenance) == "on") typed.erase(kMaintenance);
+  if (table.property(kMaintenanceProperty) == "on") typed.erase(kMaintenanceProperty);
   typed.erase(iceberg::kNameMappingProperty);  // a new table numbers its fields afresh
   std::erase_if(typed, [](const auto& property) { return is_stream_property(property.first); });
   return typed;
@@ -110,7 +109,11 @@ std::optional<std::string_view> column_of_property(std::string_view key) {
 }
 
 bool gc_enabled(const iceberg::TableMetadata& table) {
-  return equals_ignoring_case(table.property(kGcEnabledProperty).value_or("true"), "true");
+  return equals_ignoring_case(table.property(iceberg::kGcEnabledProperty).value_or("true"), "true");
+}
+
+bool maintenance_enabled(const iceberg::TableMetadata& table) {
+  return equals_ignoring_case(table.property(kMaintenanceProperty).value_or("off"), "on");
 }
 
 }  // namespace frazil::table

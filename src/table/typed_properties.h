@@ -8,7 +8,7 @@
 // Table properties as a user types them, and as they are stored.
 namespace frazil::table {
 
-inline constexpr const char* kGcEnabledProperty = "gc.enabled";
+inline constexpr const char* kMaintenanceProperty = "frazil.maintenance";
 
 struct ParsedProperties {
   std::optional<int> format_version;
@@ -31,5 +31,8 @@ std::optional<std::string_view> column_of_property(std::string_view key);
 
 // Whether the table's files are Frazil's to remove.
 bool gc_enabled(const iceberg::TableMetadata& table);
+
+// Whether the table asks to be looked after. One that another engine made does not, until it is told to.
+bool maintenance_enabled(const iceberg::TableMetadata& table);
 
 }  // namespace frazil::table

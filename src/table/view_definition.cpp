@@ -72,8 +72,8 @@ iceberg::ViewVersion view_version(const ViewDefinition& definition, std::int64_t
 // The other engine could no longer read the view. The property is the one that Iceberg's own library honours.
 void check_no_dialect_is_lost(const catalog::View& view) {
   const std::string dialects = foreign_dialects(view.metadata->version());
-  const auto allowed = view.metadata->properties.find("replace.drop-dialect.allowed");
-  if (dialects.empty() || (allowed != view.metadata->properties.end() && allowed->second == "true")) return;
+  const auto allowed = iceberg::find_property(view.metadata->properties, "replace.drop-dialect.allowed");
+  if (dialects.empty() || allowed == "true") return;
   throw Error(
       ErrorKind::InvalidDefinition,
       std::format("replacing view \"{}\" would lose its query in the dialect {}", view.name.to_string(), dialects),

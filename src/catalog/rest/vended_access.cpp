@@ -61,8 +61,9 @@ void grant_vended_access(storage::RoutingStore& store, const std::shared_ptr<Res
                          JsonObject& reply) {
   if (!client->settings().vended_credentials) return;
   const iceberg::TableMetadata& metadata = *table.metadata;
-  for (const auto& location : {std::optional<std::string_view>(metadata.location), metadata.property("write.data.path"),
-                               metadata.property("write.metadata.path")}) {
+  for (const auto& location :
+       {std::optional<std::string_view>(metadata.location), metadata.property(iceberg::kDataPathProperty),
+        metadata.property(iceberg::kMetadataPathProperty)}) {
     if (!location || !storage::is_s3(*location)) continue;
     const std::string folder(*location);
     storage::S3Access access = access_in(properties_for(folder, reply, client->config().properties));

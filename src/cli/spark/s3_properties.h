@@ -1,6 +1,6 @@
 #pragma once
 
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
 #include "storage/aws/aws_settings.h"
 #include "storage/s3/s3_access.h"
 

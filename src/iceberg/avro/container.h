@@ -11,7 +11,7 @@
 #include "iceberg/avro/decoder.h"
 #include "iceberg/avro/encoder.h"
 #include "iceberg/compression.h"
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
 
 namespace frazil::iceberg::avro {
 

@@ -1,20 +1,16 @@
 #include "server/rest/locations.h"
 
-#include <array>
 #include <span>
 
 #include "base/overloaded.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "iceberg/properties.h"
 #include "table/access/table_paths.h"
 #include "table/foreign/foreign_commit.h"
 
 namespace frazil::server::rest {
 namespace {
-
-// The last two are older names of the first, which only other engines go by.
-constexpr std::array kPathProperties = {"write.data.path", "write.metadata.path", "write.object-storage.path",
-                                        "write.folder-storage.path"};
 
 void check_absolute(const std::string& location) {
   check_utf8(location);
@@ -24,7 +20,7 @@ void check_absolute(const std::string& location) {
 }
 
 void check_absolute(const iceberg::Properties& properties) {
-  for (const char* key : kPathProperties) {
+  for (const char* key : iceberg::kAllPathProperties) {
     if (const auto path = properties.find(key); path != properties.end()) check_absolute(path->second);
   }
 }

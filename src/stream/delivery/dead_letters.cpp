@@ -35,7 +35,7 @@ catalog::TableName dead_letters_name(const catalog::TableName& stream) {
 
 iceberg::Properties shared_with_letters(const iceberg::Properties& stream_properties) {
   iceberg::Properties shared;
-  for (const char* key : {kRetentionProperty, table::kGcEnabledProperty}) {
+  for (const char* key : {kRetentionProperty, iceberg::kGcEnabledProperty}) {
     if (const auto found = stream_properties.find(key); found != stream_properties.end()) shared.insert(*found);
   }
   return shared;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
 #include "stream/delivery/push.h"
 
 // The answers to requests that had an idempotency key, kept in the table's properties.

@@ -145,8 +145,7 @@ void record_debt(table::Lake& lake, const catalog::TableName& stream, const std:
 }
 
 std::string debts_in(const iceberg::Properties& properties) {
-  const auto found = properties.find(kDebtsProperty);
-  return found != properties.end() ? found->second : "";
+  return std::string(iceberg::find_property(properties, kDebtsProperty).value_or(""));
 }
 
 void pay_debts(table::Lake& lake, const catalog::TableName& stream, const std::string& debts) {

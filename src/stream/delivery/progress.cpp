@@ -76,8 +76,8 @@ void begin_turn(std::int64_t until_ms, iceberg::Properties& properties) {
 void end_turn(iceberg::Properties& properties) { properties.erase(kTurnProperty); }
 
 bool is_turn_of_ingest(const iceberg::Properties& properties, std::int64_t now_ms) {
-  const auto found = properties.find(kTurnProperty);
-  const std::int64_t until_ms = found == properties.end() ? 0 : parse_number<std::int64_t>(found->second).value_or(0);
+  const std::int64_t until_ms =
+      iceberg::find_property(properties, kTurnProperty).and_then(parse_number<std::int64_t>).value_or(0);
   // One that was taken by a wrong clock must not hold up the stream for good.
   return now_ms < until_ms && until_ms <= now_ms + (2 * kMaxTurnMs);
 }

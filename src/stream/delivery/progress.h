@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "iceberg/snapshot.h"
+#include "iceberg/properties.h"
 #include "stream/delivery/totals.h"
 
 // How far a stream has come, as its table's properties record it.

@@ -1,7 +1,6 @@
 #include "table/access/table_paths.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <optional>
 #include <set>
@@ -11,6 +10,7 @@
 #include "iceberg/manifest_avro.h"
 #include "iceberg/manifest_list_avro.h"
 #include "iceberg/metadata_json.h"
+#include "iceberg/properties.h"
 #include "storage/location.h"
 #include "table/access/guarded_store.h"
 #include "table/referenced_files.h"
@@ -18,17 +18,13 @@
 namespace frazil::table {
 namespace {
 
-// Frazil writes by the first two, and other engines by the others as well.
-constexpr std::array kFolderKeys = {"write.data.path", "write.metadata.path", "write.folder-storage.path",
-                                    "write.object-storage.path"};
-
 void check_folders(const PathGuard& guard, const std::string& location, const iceberg::Properties& properties) {
   const auto check = [&](const std::string& folder) {
     guard.check(PathUse::Table, folder);
     guard.check_nothing_below(folder);
   };
   if (!location.empty()) check(location);
-  for (const char* key : kFolderKeys) {
+  for (const char* key : iceberg::kAllPathProperties) {
     if (const auto found = properties.find(key); found != properties.end()) check(found->second);
   }
 }
