@@ -4,31 +4,18 @@
 #include <set>
 
 #include "base/error.h"
-#include "base/number_text.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "iceberg/add_or_reuse.h"
+#include "iceberg/layout_rules.h"
+#include "iceberg/metadata_logs.h"
 
 namespace frazil::iceberg {
 namespace {
 
-constexpr int kDefaultPreviousVersions = 100;
 constexpr int kUnsortedOrderId = 0;
 
 [[noreturn]] void refuse(const std::string& message) { throw Error(ErrorKind::InvalidArgument, message); }
-
-// Adds `item` under the next id from `first_id` up, unless one differs from it only in its id. Returns the id.
-template <typename T>
-int add_or_reuse(std::vector<T>& items, T item, int T::* id, int first_id) {
-  int next_id = first_id;
-  for (const T& existing : items) {
-    item.*id = existing.*id;
-    if (item == existing) return existing.*id;
-    next_id = std::max(next_id, existing.*id + 1);
-  }
-  item.*id = next_id;
-  items.push_back(std::move(item));
-  return next_id;
-}
 
 template <typename T>
 int resolve(const std::vector<T>& items, int T::* id, int wanted, int last_added, const std::string& what) {
@@ -240,61 +227,6 @@ void complete_new_table(TableMetadata& table) {
     update(AddSortOrder{});
     update(SetDefaultSortOrder{});
   }
-}
-
-void check_source(const Schema& schema, int source_id, const Transform& transform, const std::string& user) {
-  if (transform.kind == Transform::Kind::Void) return;
-  const Field* source = schema.find(source_id);
-  if (source == nullptr) refuse(user + " needs field " + std::to_string(source_id) + ", which the schema lacks");
-  if (transform.kind != Transform::Kind::Unknown && !can_transform(transform, source->type)) {
-    refuse(user + " cannot apply " + to_string(transform) + " to column " + quote_name(source->name));
-  }
-}
-
-// The current schema must fit the format version, and hold what the current spec and sort order refer to.
-void check_layout(const TableMetadata& table) {
-  const Schema& schema = table.schema();
-  for (const Field* field : all_fields(schema.fields)) {
-    const int needed = is_null(field->initial_default) ? min_format_version(field->type) : 3;
-    if (needed <= table.format_version) continue;
-    const std::string what = is_null(field->initial_default) ? to_string(field->type) : "an initial default";
-    refuse("column " + quote_name(field->name) + " needs format version " + std::to_string(needed) + ": " + what +
-           " is not supported until v" + std::to_string(needed));
-  }
-  for (const PartitionField& field : table.spec().fields)
-    check_source(schema, field.source_id, field.transform, "the partition spec");
-  for (const SortOrder& order : table.sort_orders) {
-    if (order.order_id != table.default_sort_order_id) continue;
-    for (const SortField& field : order.fields)
-      check_source(schema, field.source_id, field.transform, "the sort order");
-  }
-}
-
-bool layout_differs(const TableMetadata& a, const TableMetadata& b) {
-  return a.current_schema_id != b.current_schema_id || a.default_spec_id != b.default_spec_id ||
-         a.default_sort_order_id != b.default_sort_order_id;
-}
-
-// Only the snapshot that a commit ends on was ever current. A new one is so from its own time, an old one from now.
-void log_current_snapshot(TableMetadata& table, const TableMetadata* base) {
-  const Snapshot* current = table.current_snapshot();
-  const Snapshot* previous = base == nullptr ? nullptr : base->current_snapshot();
-  if (current == nullptr || (previous != nullptr && previous->snapshot_id == current->snapshot_id)) return;
-  const bool existed = base != nullptr && base->find_snapshot(current->snapshot_id) != nullptr;
-  std::int64_t since = existed ? table.last_updated_ms : current->timestamp_ms;
-  if (!table.snapshot_log.empty()) since = std::max(since, table.snapshot_log.back().timestamp_ms);
-  table.snapshot_log.push_back({.timestamp_ms = since, .snapshot_id = current->snapshot_id});
-  table.last_updated_ms = std::max(table.last_updated_ms, since);
-}
-
-void log_previous_version(TableMetadata& table, MetadataLogEntry previous) {
-  const auto wanted = table.property("write.metadata.previous-versions-max").and_then(parse_number<int>);
-  const int kept = std::max(1, wanted.value_or(kDefaultPreviousVersions));
-  auto& log = table.metadata_log;
-  if (!log.empty()) previous.timestamp_ms = std::max(previous.timestamp_ms, log.back().timestamp_ms);
-  table.last_updated_ms = std::max(table.last_updated_ms, previous.timestamp_ms);
-  log.push_back(std::move(previous));
-  if (std::ssize(log) > kept) log.erase(log.begin(), log.end() - kept);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/number_text.h"
 #include "base/text.h"
+#include "iceberg/add_or_reuse.h"
 
 namespace frazil::iceberg {
 namespace {
@@ -16,20 +17,6 @@ constexpr std::size_t kDefaultKeptVersions = 10;
 
 [[noreturn]] void refuse_view_update(std::string message) {
   throw Error(ErrorKind::InvalidArgument, std::move(message));
-}
-
-// Gives `item` the id of an equal one, or else adds it with the next id. Returns the id.
-template <typename Item, typename Equal>
-int add_or_reuse(std::vector<Item>& items, Item item, int Item::* id, int first_id, Equal equal) {
-  int next_id = first_id;
-  for (const Item& other : items) {
-    item.*id = other.*id;
-    if (equal(item, other)) return other.*id;
-    next_id = std::max(next_id, other.*id + 1);
-  }
-  item.*id = next_id;
-  items.push_back(std::move(item));
-  return next_id;
 }
 
 bool same_but_for_time(ViewVersion one, const ViewVersion& other) {
@@ -52,7 +39,7 @@ class ViewUpdater {
   }
 
   void operator()(const AddSchema& update) {
-    last_schema_id_ = add_or_reuse(view_.schemas, update.schema, &Schema::schema_id, 0, std::equal_to());
+    last_schema_id_ = add_or_reuse(view_.schemas, update.schema, &Schema::schema_id, 0);
   }
 
   void operator()(const AddViewVersion& update) {
