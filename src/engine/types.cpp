@@ -3,17 +3,12 @@
 #include <duckdb/common/types/decimal.hpp>
 
 #include "base/error.h"
+#include "engine/hugeint.h"
 
 namespace frazil::engine {
 namespace {
 
 using iceberg::TypeId;
-
-duckdb::hugeint_t to_hugeint(iceberg::Int128 value) {
-  return {static_cast<std::int64_t>(value >> 64), static_cast<std::uint64_t>(value)};
-}
-
-iceberg::Int128 from_hugeint(duckdb::hugeint_t value) { return (iceberg::Int128{value.upper} << 64) | value.lower; }
 
 duckdb::Value to_duck_decimal(const iceberg::Type& type, iceberg::Int128 unscaled) {
   const auto width = static_cast<std::uint8_t>(type.precision);

@@ -5,6 +5,7 @@
 #include <duckdb/function/function_binder.hpp>
 
 #include "engine/dialect/kernel.h"
+#include "engine/hugeint.h"
 #include "iceberg/decimal_bytes.h"
 
 namespace frazil::engine::dialect {
@@ -22,7 +23,7 @@ struct __attribute__((packed, aligned(8))) Total {
 [[noreturn]] void total_overflows() { throw_into_duckdb({ErrorKind::OutOfRange, "numeric data overflow in a sum"}); }
 
 Int128 widened(std::int64_t value) { return value; }
-Int128 widened(duckdb::hugeint_t value) { return (Int128{value.upper} << 64) | value.lower; }
+Int128 widened(duckdb::hugeint_t value) { return from_hugeint(value); }
 
 // The names are DuckDB's.
 // NOLINTBEGIN(readability-identifier-naming)

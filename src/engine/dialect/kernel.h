@@ -13,6 +13,7 @@
 
 #include "engine/dialect/call.h"
 #include "engine/errors.h"
+#include "engine/hugeint.h"
 #include "iceberg/value.h"
 
 // Makes a vectorised function of a kernel: a C++ function of one row's values, whose signature says the SQL types.
@@ -79,8 +80,7 @@ class Argument {
       if (stored_ == duckdb::PhysicalType::INT64) return {at<std::int64_t>(row)};
       if (stored_ == duckdb::PhysicalType::INT32) return {at<std::int32_t>(row)};
       if (stored_ == duckdb::PhysicalType::INT16) return {at<std::int16_t>(row)};
-      const auto& wide = at<duckdb::hugeint_t>(row);
-      return {(Int128{wide.upper} << 64) | wide.lower};
+      return {from_hugeint(at<duckdb::hugeint_t>(row))};
     } else {
       return at<T>(row);
     }
@@ -113,7 +113,7 @@ void store_result(Vector& result, idx_t row, const T& value) {
     if (stored == duckdb::PhysicalType::INT64) return put(static_cast<std::int64_t>(value.value));
     if (stored == duckdb::PhysicalType::INT32) return put(static_cast<std::int32_t>(value.value));
     if (stored == duckdb::PhysicalType::INT16) return put(static_cast<std::int16_t>(value.value));
-    put(duckdb::hugeint_t(static_cast<std::int64_t>(value.value >> 64), static_cast<std::uint64_t>(value.value)));
+    put(to_hugeint(value.value));
   } else {
     put(value);
   }

@@ -2,6 +2,8 @@
 
 #include <duckdb/function/scalar/variant_utils.hpp>
 
+#include "engine/hugeint.h"
+
 namespace frazil::engine::dialect {
 namespace {
 
@@ -50,7 +52,7 @@ SuperNumber number_in(const Super& value) {
   const bool is_long = std::abs(nearest) >= 0x1p53 && std::abs(nearest) < 0x1p100;
   if (!is_long) return {nearest};
   const auto whole = other.DefaultCastAs(LogicalType::HUGEINT).GetValue<duckdb::hugeint_t>();
-  return whole_number((Int128{whole.upper} << 64) | whole.lower);
+  return whole_number(from_hugeint(whole));
 }
 
 std::string text_in(const Super& value) {
