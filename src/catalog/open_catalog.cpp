@@ -8,6 +8,7 @@
 #include "catalog/rest/rest_catalog.h"
 #include "storage/aws/arn.h"
 #include "storage/aws/aws_environment.h"
+#include "storage/location.h"
 
 namespace frazil::catalog {
 namespace {
@@ -55,7 +56,7 @@ CatalogSettings for_table_bucket(CatalogSettings settings, const storage::Arn& b
                                  const storage::AwsSettings& aws) {
   std::string endpoint = storage::configured_aws_endpoint(bucket.service, aws);
   if (endpoint.empty()) endpoint = "https://" + storage::aws_host(bucket.service, bucket.region);
-  settings.warehouse = std::exchange(settings.uri, endpoint.substr(0, endpoint.find_last_not_of('/') + 1) + "/iceberg");
+  settings.warehouse = std::exchange(settings.uri, std::string(storage::without_slash(endpoint)) + "/iceberg");
   settings.signing_name = bucket.service;
   settings.region = bucket.region;
   return settings;

@@ -33,13 +33,7 @@ bool path_matches(PathNames names, PathNames pattern) {
 
 bool object_exists(storage::ObjectStore& store, const std::string& location) {
   if (location.ends_with('/') || storage::parse_s3_location(location).key.empty()) return false;
-  try {
-    store.open_latest(location);
-    return true;
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::FileNotFound) throw;
-    return false;
-  }
+  return store.exists(location);
 }
 
 std::vector<std::string> glob_objects(storage::ObjectStore& store, const std::string& pattern) {

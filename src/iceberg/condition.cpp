@@ -15,10 +15,6 @@ constexpr std::int64_t kLastSureHour = 1'700'000'000;
 
 bool less(const Value& a, const Value& b) { return compare(a, b) < 0; }
 
-bool is_time_transform(Kind kind) {
-  return kind == Kind::Year || kind == Kind::Month || kind == Kind::Day || kind == Kind::Hour;
-}
-
 // The next value in a direction, for types that have one; else the value itself.
 Value step(const Value& value, int direction) {
   if (const auto* unscaled = std::get_if<Int128>(&value)) return *unscaled + direction;
@@ -89,7 +85,7 @@ Condition Condition::project_list(const Transform& transform, const Type& source
   std::vector<Value> partitions;
   for (const Value& value : values_) {
     const Value& partition = partitions.emplace_back(apply(transform, source, value));
-    if (is_time_transform(transform.kind) && std::get<std::int64_t>(partition) < 0) {
+    if (transform.is_time() && std::get<std::int64_t>(partition) < 0) {
       partitions.push_back(step(partition, 1));
     }
   }

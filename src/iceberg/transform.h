@@ -15,6 +15,8 @@ struct Transform {
   int argument = 0;  // the number of buckets, or the width to truncate to
   std::string name;  // of an Unknown transform, which readers must ignore and writers refuse
 
+  bool is_time() const { return kind == Kind::Year || kind == Kind::Month || kind == Kind::Day || kind == Kind::Hour; }
+
   bool operator==(const Transform&) const = default;
 };
 

@@ -10,7 +10,6 @@
 #include "stream/source/files/ledger.h"
 #include "table/commit/commit_queue.h"
 #include "table/file_names.h"
-#include "table/referenced_files.h"
 
 namespace frazil::maintenance {
 namespace {
@@ -46,7 +45,7 @@ std::set<std::string_view> names_of_unlisted(storage::ObjectStore& store, const 
   for (const std::string& uri : census.needed) {
     if (listing.files.contains(uri)) continue;
     names.insert(table::file_name(uri));
-    if (lies_in(listing.folder, uri) && !census.dispensable.contains(uri) && !table::file_exists(store, uri)) {
+    if (lies_in(listing.folder, uri) && !census.dispensable.contains(uri) && !store.exists(uri)) {
       throw Error(ErrorKind::FileNotFound, "file " + quote_name(uri) + " does not exist");
     }
   }

@@ -42,4 +42,14 @@ void ObjectStore::put(const std::string& location, std::string_view bytes) {
   file->close();
 }
 
+bool ObjectStore::exists(const std::string& location) {
+  try {
+    open_latest(location);
+    return true;
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::FileNotFound) throw;
+    return false;
+  }
+}
+
 }  // namespace frazil::storage

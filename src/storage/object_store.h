@@ -63,6 +63,9 @@ class ObjectStore {
   virtual std::string get(const std::string& location);
   void put(const std::string& location, std::string_view bytes);
 
+  // As of now, whatever the store may have cached.
+  bool exists(const std::string& location);
+
   // For the files that users import and export, which unlike those of tables may be replaced.
   virtual std::unique_ptr<InputFile> open_latest(const std::string& location) { return open(location); }
   virtual std::unique_ptr<OutputFile> replace(const std::string& location);

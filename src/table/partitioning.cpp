@@ -17,11 +17,6 @@ using iceberg::TableMetadata;
 using iceberg::Transform;
 using Kind = Transform::Kind;
 
-bool is_time(const Transform& transform) {
-  const Kind kind = transform.kind;
-  return kind == Kind::Year || kind == Kind::Month || kind == Kind::Day || kind == Kind::Hour;
-}
-
 std::string term_text(const std::string& column, const Transform& transform) {
   if (transform.kind == Kind::Identity) return column;
   const std::string name = to_string(transform);
@@ -69,7 +64,7 @@ int checked_source_id(const PartitionTerm& term, const PartitionSpec& spec, cons
   for (const PartitionField& other : spec.fields) {
     if (other.source_id != source.id) continue;
     if (other.transform == transform) refuse("it is a partition field already");
-    if (is_time(other.transform) && is_time(transform)) {
+    if (other.transform.is_time() && transform.is_time()) {
       refuse("it is redundant beside " + term_text(term.column, other.transform),
              "Keep the finer one. REPLACE PARTITION FIELD exchanges one for another.");
     }

@@ -83,14 +83,4 @@ void add_snapshot_files(storage::ObjectStore& store, const iceberg::TableMetadat
   }
 }
 
-bool file_exists(storage::ObjectStore& store, const std::string& location) {
-  try {
-    store.open_latest(location);
-    return true;
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::FileNotFound) throw;
-    return false;
-  }
-}
-
 }  // namespace frazil::table

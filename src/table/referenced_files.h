@@ -23,6 +23,4 @@ ReferencedFiles referenced_files(storage::ObjectStore& store, const catalog::Tab
 void add_snapshot_files(storage::ObjectStore& store, const iceberg::TableMetadata& table,
                         std::span<const iceberg::Snapshot> snapshots, ReferencedFiles& files);
 
-bool file_exists(storage::ObjectStore& store, const std::string& location);
-
 }  // namespace frazil::table

@@ -62,7 +62,6 @@ constexpr auto kSpellings = std::to_array<Spelling>({
     {"blob", TypeId::Binary},
 });
 
-constexpr int kMaxDecimalPrecision = 38;
 constexpr int kBareDecimalPrecision = 18;
 constexpr int kRealBits = 24;
 constexpr int kDoubleBits = 53;
@@ -92,7 +91,7 @@ int parse_modifier(Cursor& in, std::string_view what, int lowest, int highest) {
 Type parse_decimal(Cursor& in) {
   Type type{.id = TypeId::Decimal, .precision = kBareDecimalPrecision};
   if (!in.accept("(")) return type;
-  type.precision = parse_bounded(in, "decimal precision", 1, kMaxDecimalPrecision);
+  type.precision = parse_bounded(in, "decimal precision", 1, iceberg::kMaxDecimalPrecision);
   if (in.accept(",")) type.scale = parse_bounded(in, "decimal scale", 0, type.precision);
   in.expect(")");
   return type;

@@ -8,7 +8,6 @@
 #include "table/cleanup_notes.h"
 #include "table/commit/metadata_commit.h"
 #include "table/file_names.h"
-#include "table/referenced_files.h"
 
 namespace frazil::table {
 namespace {
@@ -79,7 +78,7 @@ void check_files_remain(const Rebase& tables) {
     }
   }
   parallel_for(added.size(), [&](std::size_t index) {
-    if (!file_exists(store, added[index]->file.path)) throw lost_file(tables, added[index]->file.path);
+    if (!store.exists(added[index]->file.path)) throw lost_file(tables, added[index]->file.path);
   });
 }
 

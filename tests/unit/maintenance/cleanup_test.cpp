@@ -48,7 +48,7 @@ class CleanupTest : public table::LakeFixture {
     return location;
   }
 
-  bool exists(const std::string& location) { return table::file_exists(store, location); }
+  bool exists(const std::string& location) { return store.exists(location); }
 
   Contents contents_as_of(const std::string& ref) {
     const catalog::Table table = rival.load(named());
