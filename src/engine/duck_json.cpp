@@ -2,7 +2,6 @@
 
 #include <duckdb/function/scalar/variant_utils.hpp>
 
-#include "base/error.h"
 #include "engine/duck_column.h"
 #include "engine/text_form.h"
 #include "engine/variant/builder.h"

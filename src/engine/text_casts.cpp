@@ -66,6 +66,13 @@ bool is_zone_offset(std::string_view text) {
          text.find_first_not_of("0123456789:", 2) == std::string_view::npos;
 }
 
+// For a text that starts with a date such as 20260131, the same with 2026-01-31, which is the form that DuckDB reads.
+std::optional<std::string> with_dashes(std::string_view date) {
+  constexpr std::size_t kDigits = 8;
+  if (std::min(date.find_first_not_of("0123456789"), date.size()) != kDigits) return std::nullopt;
+  return std::format("{}-{}-{}", date.substr(0, 4), date.substr(4, 2), date.substr(6));
+}
+
 bool parse_date(std::string_view text, duckdb::date_t& date) {
   if (const std::optional<std::string> dashed = with_dashes(text)) return parse_date(*dashed, date);
   idx_t end = 0;
@@ -102,12 +109,6 @@ bool parse_texts(Vector& source, Vector& result, idx_t count, duckdb::CastParame
 }
 
 }  // namespace
-
-std::optional<std::string> with_dashes(std::string_view date) {
-  constexpr std::size_t kDigits = 8;
-  if (std::min(date.find_first_not_of("0123456789"), date.size()) != kDigits) return std::nullopt;
-  return std::format("{}-{}-{}", date.substr(0, 4), date.substr(4, 2), date.substr(6));
-}
 
 void register_text_casts(duckdb::ExtensionLoader& loader) {
   loader.RegisterCastFunction(LogicalType::VARCHAR, LogicalType::BLOB, text_to_binary);

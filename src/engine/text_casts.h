@@ -9,7 +9,4 @@ namespace frazil::engine {
 // anything but a time, which DuckDB would ignore.
 void register_text_casts(duckdb::ExtensionLoader& loader);
 
-// For a text that starts with a date such as 20260131, the same with 2026-01-31, which is the form that DuckDB reads.
-std::optional<std::string> with_dashes(std::string_view date);
-
 }  // namespace frazil::engine

@@ -4,7 +4,6 @@
 #include <array>
 #include <utility>
 
-#include "base/error.h"
 #include "iceberg/calendar.h"
 #include "maintenance/file_removal.h"
 #include "maintenance/record_expiry.h"

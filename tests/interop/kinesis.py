@@ -3,8 +3,6 @@
 import hashlib
 import sys
 import time
-import uuid
-import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -117,8 +115,3 @@ def aggregate(records):
     first_key = b"\x08\x00"
     message = protobuf_bytes(1, b"key") + b"".join(protobuf_bytes(3, first_key + protobuf_bytes(3, r)) for r in records)
     return b"\xf3\x89\x9a\xc2" + message + hashlib.md5(message).digest()
-
-
-def glue_frame(version_id, record, compressed=False):
-    body = zlib.compress(record) if compressed else record
-    return bytes([3, 5 if compressed else 0]) + uuid.UUID(version_id).bytes + body

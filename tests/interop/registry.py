@@ -11,7 +11,6 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from interop.loopback import HOST
 
-SCHEMA_HEADER = "__value_schema_id"
 PAGE = 2
 
 
@@ -85,8 +84,3 @@ def start_registry():
 
 def id_prefix(version):
     return b"\x00" + version["id"].to_bytes(4)
-
-
-def guid_prefix(version):
-    """Also the value of the Kafka header."""
-    return b"\x01" + uuid.UUID(version["guid"]).bytes

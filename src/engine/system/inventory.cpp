@@ -11,6 +11,7 @@
 namespace frazil::engine {
 namespace {
 
+constexpr ObjectId kPgCatalogId = 11;
 constexpr const char* kTempSchema = "pg_temp_1";
 // PostgreSQL keeps the ids below this for itself, and some clients read one as a signed 32-bit number.
 constexpr ObjectId kFirstUserId = 16'384;

@@ -55,6 +55,4 @@ class Inventory final : public duckdb::ClientContextState {
   std::map<ObjectId, RelationFacts> facts_;
 };
 
-inline constexpr ObjectId kPgCatalogId = 11;
-
 }  // namespace frazil::engine

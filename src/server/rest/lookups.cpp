@@ -27,6 +27,8 @@ std::vector<TableName> names_in(Catalog& catalog, const std::string& schema, Rel
   return catalog.views() == nullptr ? std::vector<TableName>{} : catalog.views()->list_views(schema);
 }
 
+bool has_schema(Catalog& catalog, const std::string& schema) { return catalog.find_schema(schema) == schema; }
+
 void check_listed(Catalog& catalog, const TableName& name, Relation relation) {
   if (!has_schema(catalog, name.schema) || !std::ranges::contains(names_in(catalog, name.schema, relation), name))
     throw no_such(relation, name);
@@ -58,8 +60,6 @@ std::optional<Holder> holder_of(Catalog& catalog, const TableName& name) {
 }
 
 }  // namespace
-
-bool has_schema(Catalog& catalog, const std::string& schema) { return catalog.find_schema(schema) == schema; }
 
 std::vector<std::string> child_namespaces(Catalog& catalog, const std::string& parent) {
   const std::vector<std::string> above = parent.empty() ? std::vector<std::string>{} : levels_of(parent);

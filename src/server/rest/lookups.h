@@ -10,7 +10,6 @@
 // those of Iceberg's own catalogs do, which some clients look for.
 namespace frazil::server::rest {
 
-bool has_schema(catalog::Catalog& catalog, const std::string& schema);
 // Those right below `parent`, or at the top if that is empty. Some may be no schema, but only have one below them.
 std::vector<std::string> child_namespaces(catalog::Catalog& catalog, const std::string& parent);
 // Throws UndefinedSchema unless it is a schema or has one below it. Returns whether it is a schema.

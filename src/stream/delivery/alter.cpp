@@ -1,6 +1,5 @@
 #include <utility>
 
-#include "base/text.h"
 #include "stream/delivery/dead_letters.h"
 #include "stream/delivery/options.h"
 #include "stream/delivery/owed_letters.h"

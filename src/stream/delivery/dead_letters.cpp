@@ -8,7 +8,6 @@
 
 #include "base/text.h"
 #include "stream/delivery/options.h"
-#include "stream/delivery/progress.h"
 #include "table/typed_properties.h"
 
 namespace frazil::stream {

@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "base/error.h"
 #include "storage/location.h"
 #include "stream/registry/registry.h"
 #include "stream/schema/bundle.h"

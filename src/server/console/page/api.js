@@ -13,7 +13,7 @@ import { askForLogin, credentials } from "./login.js";
  */
 /** @typedef {Record<string, string>} Row  By the names of its columns. A null is "". */
 
-export const MOST_ROWS = 100_000;
+const MOST_ROWS = 100_000;
 
 /**
  * A request that was refused for want of a login has done nothing, so it is safe to send again.
