@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "iceberg/next_number.h"
 
 namespace frazil::iceberg {
 namespace {
@@ -51,7 +52,7 @@ std::vector<const Field*> all_fields(const std::vector<Field>& fields) {
 }
 
 int assign_field_ids(std::vector<Field>& fields, int last_id) {
-  for (Field& field : fields) field.id = ++last_id;
+  for (Field& field : fields) field.id = last_id = next_number(last_id, "field ids");
   for (Field& field : fields) last_id = assign_field_ids(field.type.fields, last_id);
   return last_id;
 }

@@ -11,6 +11,7 @@
 namespace frazil::iceberg {
 
 inline constexpr const char* kMainBranch = "main";
+inline constexpr std::int64_t kNoSnapshotId = -1;
 
 struct Snapshot {
   std::int64_t snapshot_id = 0;

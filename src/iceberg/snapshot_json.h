@@ -7,8 +7,7 @@
 // Snapshots, and what refers to them.
 namespace frazil::iceberg {
 
-// Writers spell "no snapshot" as -1, as null, or by leaving the member out.
-inline constexpr std::int64_t kNoSnapshotId = -1;
+// Writers spell "no snapshot" as kNoSnapshotId, as null, or by leaving the member out.
 std::optional<std::int64_t> optional_snapshot_id(JsonObject& object, std::string_view key);
 
 Snapshot snapshot_from_json(const Json& json);

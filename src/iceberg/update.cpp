@@ -97,6 +97,7 @@ class Updater {
 
   void operator()(const AddSnapshot& update) {
     const Snapshot& snapshot = update.snapshot;
+    if (snapshot.snapshot_id == kNoSnapshotId) refuse("a snapshot cannot have the id -1, which stands for none");
     if (table_.find_snapshot(snapshot.snapshot_id) != nullptr)
       refuse("the table already has snapshot " + std::to_string(snapshot.snapshot_id));
     if (table_.format_version >= 2) take_sequence_number(snapshot);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "iceberg/next_number.h"
 #include "table/columns.h"
 
 namespace frazil::table {
@@ -123,7 +124,7 @@ PartitionSpec with_field(PartitionSpec spec, const PartitionTerm& term, const Ta
   const Schema& schema = table.schema();
   const int source_id = checked_source_id(term, spec, schema);
   PartitionField field{.source_id = source_id,
-                       .field_id = table.last_partition_id + 1,
+                       .field_id = iceberg::next_number(table.last_partition_id, "partition field ids"),
                        .name = full_name(schema, source_id) + name_suffix(term.transform, true),
                        .transform = term.transform};
   if (const PartitionField* earlier = find_earlier(table, source_id, term.transform)) {

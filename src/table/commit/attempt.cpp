@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "iceberg/manifest_list_avro.h"
+#include "iceberg/next_number.h"
 #include "table/commit/manifest_writer.h"
 #include "table/commit/rebase.h"
 #include "table/commit/removal_fence.h"
@@ -29,7 +30,7 @@ Snapshot write_snapshot(const SnapshotFiles& parent, const FileChanges& changes,
   const iceberg::TableMetadata& table = parent.metadata();
   Snapshot snapshot{.snapshot_id = id,
                     .parent_snapshot_id = parent.snapshot_id(),
-                    .sequence_number = table.last_sequence_number + 1,
+                    .sequence_number = iceberg::next_number(table.last_sequence_number, "sequence numbers"),
                     // History must stay in order, even if another writer's clock is ahead of ours.
                     .timestamp_ms = std::max(parent.lake().clock().now_ms(), table.last_updated_ms),
                     .summary = summarize(parent, changes),

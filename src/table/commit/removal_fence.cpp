@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "iceberg/next_number.h"
 #include "table/cleanup_notes.h"
 #include "table/commit/metadata_commit.h"
 #include "table/file_names.h"
@@ -18,7 +19,7 @@ std::vector<iceberg::Update> take_sequence_number(const iceberg::TableMetadata& 
   iceberg::Snapshot passing{
       .snapshot_id = static_cast<std::int64_t>(random_bits() >> 1),
       .parent_snapshot_id = current != nullptr ? std::optional(current->snapshot_id) : std::nullopt,
-      .sequence_number = table.last_sequence_number + 1,
+      .sequence_number = iceberg::next_number(table.last_sequence_number, "sequence numbers"),
       .timestamp_ms = std::max(now_ms, table.last_updated_ms),
       .manifest_list = current != nullptr ? current->manifest_list : "",
       .summary = {{"operation", "append"}},

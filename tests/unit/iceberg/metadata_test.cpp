@@ -185,6 +185,23 @@ TEST(Update, ReusesEqualSchemasAndRefusesUnsoundOnes) {
   EXPECT_THAT([&] { updated(base, {SetDefaultSpec{}}); }, fails_with(ErrorKind::InvalidArgument, "no partition spec"));
 }
 
+TEST(Update, NoIdFollowsTheLargest) {
+  constexpr int kLargest = 2'147'483'647;
+  const TableMetadata table = patched(kV1, "/schema/schema-id", kLargest);
+  EXPECT_EQ(updated(table, {AddSchema{table.schema()}}).schemas.size(), 1);
+  EXPECT_THAT([&] { updated(table, {AddSchema{}}); }, fails_with(ErrorKind::LimitExceeded, "run out of ids"));
+  std::vector<Field> fields(2);
+  EXPECT_EQ(assign_field_ids(fields, kLargest - 2), kLargest);
+  EXPECT_THAT([&] { assign_field_ids(fields, kLargest - 1); }, fails_with(ErrorKind::LimitExceeded, "field ids"));
+}
+
+TEST(Update, RefusesASnapshotWhoseIdWouldReadAsNone) {
+  Snapshot snapshot = next_snapshot();
+  snapshot.snapshot_id = -1;
+  EXPECT_THAT([&] { updated(parse_metadata(kV3), {AddSnapshot{snapshot}}); },
+              fails_with(ErrorKind::InvalidArgument, "id -1"));
+}
+
 TEST(Requirement, HoldsOnlyOfTheTableItDescribes) {
   const TableMetadata table = parse_metadata(kV3);
   const std::vector<std::pair<Requirement, Requirement>> right_and_wrong = {
