@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/error.h"
 #include "base/overloaded.h"
@@ -65,10 +66,18 @@ Value read_value(Decoder& in, const Node& stored, const Type& type) {
   }
 }
 
+void require_fit(bool fits, const Type& type) {
+  if (!fits) throw Error(ErrorKind::OutOfRange, "a partition value does not fit its type, " + to_string(type));
+}
+
+// Its manifest's summary would keep only 32 bits of a larger one, and so hide the file from queries.
+void write_integer(avro::Encoder& out, const Type& type, std::int64_t value) {
+  require_fit((type.id != TypeId::Int && type.id != TypeId::Date) || std::in_range<std::int32_t>(value), type);
+  out.write(value);
+}
+
 void write_fixed(avro::Encoder& out, const Type& type, std::string_view bytes, std::size_t size) {
-  if (bytes.size() != size) {
-    throw Error(ErrorKind::OutOfRange, "a partition value does not fit its type, " + to_string(type));
-  }
+  require_fit(bytes.size() == size, type);
   out.write_raw(bytes);
 }
 
@@ -139,7 +148,7 @@ void write_partition_value(avro::Encoder& out, const Type& type, const Value& va
   std::visit(Overloaded{
                  [](Null) {},
                  [&](bool flag) { out.write_boolean(flag); },
-                 [&](std::int64_t number) { out.write(number); },
+                 [&](std::int64_t number) { write_integer(out, type, number); },
                  [&](double) { out.write_raw(to_bytes(type, value)); },
                  [&](Int128 unscaled) { write_decimal(out, type, unscaled); },
                  [&](const std::string& bytes) { write_bytes(out, type, bytes); },

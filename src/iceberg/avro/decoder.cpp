@@ -57,14 +57,23 @@ void Decoder::skip(const Node& type) {
       break;
     case Kind::Array:
     case Kind::Map:
-      read_items([&] {
-        if (type.kind == Kind::Map) sized();
-        skip(*type.members.front().type);
-      });
+      skip_items(type);
       break;
     case Kind::Union:
       skip(resolve(type));
       break;
+  }
+}
+
+// Items that take no bytes are not visited, or each few bytes of a file could claim as many as it is long.
+void Decoder::skip_items(const Node& type) {
+  const Node& item = *type.members.front().type;
+  const bool has_keys = type.kind == Kind::Map;
+  while (std::size_t count = block_count()) {
+    for (; count > 0 && (has_keys || !item.is_empty); --count) {
+      if (has_keys) sized();
+      skip(item);
+    }
   }
 }
 

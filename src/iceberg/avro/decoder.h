@@ -98,6 +98,7 @@ class Decoder {
   [[noreturn]] static void fail(const char* reason);
   [[noreturn]] static void fail_short();
 
+  void skip_items(const Node& type);
   std::size_t block_count();
 
   std::string_view rest_;

@@ -167,6 +167,12 @@ TEST(Manifest, SummariesLeaveNullAndNanOutOfBounds) {
             std::vector<FieldSummary>({{false, true, to_bytes(type, -0.0), to_bytes(type, 0.0)}, {true, true}}));
 }
 
+TEST(Manifest, RefusesToWriteAPartitionValueThatItsSummaryCannotHold) {
+  for (const char* type : {"int", "date"}) {
+    EXPECT_THAT([&] { write(table_of({{"a", type}}), {added({1L << 32})}); }, fails_with(ErrorKind::OutOfRange, type));
+  }
+}
+
 TEST(Manifest, EscapesPartitionNamesThatAvroForbids) {
   const TableMetadata table = table_of({{"2nd.zone", "int"}, {"a b", "int"}, {"a_x20b", "int"}, {"😎", "int"}});
   const Partition partition = {1L, 2L, 3L, 4L};
@@ -323,6 +329,13 @@ TEST(Manifest, RefusesSchemasAndCountsThatWouldNeverEnd) {
   EXPECT_THAT(read(R"({"type":"record","name":"r","fields":[{"name":"a","type":{"type":"array","items":"null"}}]})",
                    "\xFE\xFF\xFF\xFF\xFF\xFF\xFF\x7F"),
               fails_with(ErrorKind::Corrupt, "length"));
+
+  // Each of half a million blocks claims a million items.
+  avro::Encoder blocks;
+  for (int i = 0; i < 500'000; ++i) blocks.write(1'000'000);
+  EXPECT_THAT(read(R"({"type":"record","name":"r","fields":[{"name":"a","type":{"type":"array","items":"null"}}]})",
+                   blocks.take() + std::string(1'000'000, '\0')),
+              fails_with(ErrorKind::Corrupt, "no valid status"));
 }
 
 }  // namespace
