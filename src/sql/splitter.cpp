@@ -15,7 +15,7 @@ std::optional<ScriptStatement> Splitter::next(Backslash backslash) {
   while (scanned_ < buffer_.size()) {
     const Extent token = scan(buffer_, scanned_, backslash);
     const bool semicolon = buffer_[scanned_] == ';';
-    if (!semicolon && !closed_ && token.end == buffer_.size()) return std::nullopt;
+    if (!semicolon && !closed_ && may_grow(buffer_, token)) return std::nullopt;
     if (scanned_ == start_ && (semicolon || (token.kind == TokenKind::Space && token.closed))) {
       take(token.end);
       continue;

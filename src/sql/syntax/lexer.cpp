@@ -169,6 +169,12 @@ Extent scan(std::string_view text, std::size_t offset, Backslash backslash) {
   return {TokenKind::Symbol, offset + (rest.starts_with("::") ? 2 : 1)};
 }
 
+bool may_grow(std::string_view text, const Extent& token) {
+  const std::string_view after = text.substr(token.end);
+  const auto is = [&](std::string_view exponent) { return equals_ignoring_case(after, exponent); };
+  return after.empty() || (token.kind == TokenKind::Number && (is("e") || is("e+") || is("e-")));
+}
+
 bool Token::is_any(std::initializer_list<std::string_view> texts) const {
   return std::ranges::any_of(texts, [this](std::string_view text) { return is(text); });
 }

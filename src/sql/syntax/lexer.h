@@ -29,9 +29,10 @@ struct Extent {
   bool closed = true;  // false if the text ends inside its quotes or comment
 };
 
-// Measures the token at `offset`, which is inside `text`. Any bytes will do. More text can change the answer only
-// for a token that reaches the end.
+// Measures the token at `offset`, which is inside `text`. Any bytes will do.
 Extent scan(std::string_view text, std::size_t offset, Backslash backslash = Backslash::Plain);
+// Whether more text could make it longer.
+bool may_grow(std::string_view text, const Extent& token);
 
 struct Token {
   TokenKind kind = TokenKind::End;

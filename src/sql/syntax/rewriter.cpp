@@ -118,7 +118,9 @@ EngineSql Rewriter::finish(std::size_t end) {
     if (const auto edit = edits_.find(i); edit != edits_.end()) {
       sql.text += edit->second.text;
       i = edit->second.end;
-      if (tokens[i].is_name() && tokens[i].offset == tokens[i - 1].end) sql.text += ' ';
+      // What stood on either side of tokens that are dropped must not join, as two minus signs would into a comment.
+      const bool may_join = tokens[i].is_name() || edit->second.text.empty();
+      if (may_join && tokens[i].offset == tokens[i - 1].end) sql.text += ' ';
     } else if (i > 0 && is_unreserved_name(tokens[i], tokens[i + 1])) {
       sql.text += quote_name(tokens[i++].value);
     } else {

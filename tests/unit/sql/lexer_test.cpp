@@ -76,6 +76,10 @@ TEST(Splitter, FindsTheSameStatementsHoweverTheScriptIsCut) {
   }
 }
 
+TEST(Splitter, WaitsForTheExponentOfANumber) {
+  EXPECT_THAT(split_in_pieces("1e5$$;$$;1E+5_$$;", 1), ElementsAre(Pair("1e5$$;$$;", 1), Pair("1E+5_$$;", 1)));
+}
+
 TEST(Splitter, LeavesWhatIsUnterminatedToTheParser) {
   EXPECT_THAT(split_in_pieces("a; /* b", 100), ElementsAre(Pair("a;", 1), Pair("/* b", 1)));
 }

@@ -188,6 +188,12 @@ TEST(Rewriter, LeavesStringsAsText) {
             "select  'a''::float',  '''', from_hex('ff') , \"a\"\"\"");
 }
 
+TEST(Rewriter, KeepsApartWhatStoodAroundADroppedClause) {
+  const auto query = [](const std::string& text) { return parsed<CreateTable>(text).query.value_or(EngineSql{}).text; };
+  EXPECT_EQ(query("SELECT 1-INTO t-2"), "select 1- -2");
+  EXPECT_EQ(query("SELECT 'a'INTO t'b'"), "select 'a' 'b'");
+}
+
 TEST(Rewriter, KeepsATempTablesColumnsWithoutRedshiftsStorageWords) {
   const auto create = parsed<CreateTable>(
       "CREATE TEMP TABLE t (a varchar(max) ENCODE zstd NOT NULL, b float DEFAULT 1 + 1, PRIMARY KEY (a)) DISTKEY (a)");
