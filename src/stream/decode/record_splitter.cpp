@@ -18,7 +18,8 @@ bool is_wide_encoding(std::string_view head) {
   using namespace std::string_view_literals;
   if (head.starts_with("\0\0\xFE\xFF"sv)) return true;
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
-    return head.size() == 2 || head.substr(2, 2).contains('\0');
+    // A line feed ends the wait for more of the input, so what follows one may not have come.
+    return head.size() == 2 || head[2] == '\n' || head.substr(2, 2).contains('\0');
   }
   return std::ranges::any_of(std::initializer_list{"{\0"sv, "[\0"sv, "\0{"sv, "\0["sv, "\0\0\0{"sv, "\0\0\0["sv},
                              [&](std::string_view start) { return head.starts_with(start); });

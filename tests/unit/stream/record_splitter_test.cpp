@@ -111,7 +111,7 @@ TEST(RecordSplitter, ReportsAnOversizedRecordAndGoesOn) {
 }
 
 TEST(RecordSplitter, RefusesUtf16) {
-  for (const std::string& input : {"\xFF\xFE{\0}\0"s, "\xFE\xFF\0{\0}"s, "{\0}\0"s}) {
+  for (const std::string& input : {"\xFF\xFE{\0}\0"s, "\xFE\xFF\0{\0}"s, "{\0}\0"s, "\xFF\xFE\n\0{\0}\0"s}) {
     EXPECT_THAT([&] { split_in_pieces(input, 1); }, fails_with(ErrorKind::InvalidEncoding, "UTF-16"));
   }
 }
