@@ -19,3 +19,4 @@ target_link_options(libraries_only PRIVATE LINKER:--no-as-needed)
 
 enable_testing()
 add_subdirectory(tests/unit)
+add_subdirectory(tests/fuzz)

@@ -1,6 +1,8 @@
 # Installs the pinned dependencies under build/, then drives CMake. No environment needs activating.
-PRESET ?= release
+PRESET ?= $(if $(filter fuzz,$(MAKECMDGOALS)),asan,$(if $(filter test-races,$(MAKECMDGOALS)),tsan,release))
 SIZE ?= full
+SECONDS ?= 600
+FUZZERS ?= $(patsubst tests/fuzz/%_fuzzer.cpp,%,$(wildcard tests/fuzz/*_fuzzer.cpp))
 PREFIX ?= /usr/local
 DEPS ?= $(CURDIR)/build
 CONDA ?= $(firstword $(foreach tool,micromamba mamba conda,$(shell command -v $(tool))))
@@ -15,7 +17,7 @@ export FRAZIL_DEPS := $(DEPS)
 export FRAZIL := $(CURDIR)/$(BUILD)/bin/frazil
 export AWS_EC2_METADATA_DISABLED := true
 
-.PHONY: all configure demo install package test test-interop soak bench bench-report lint format clean
+.PHONY: all configure demo install package test test-interop test-races soak fuzz bench bench-report lint format clean
 .DELETE_ON_ERROR:
 
 all: configure
@@ -23,6 +25,15 @@ all: configure
 
 configure: $(DEPS)/env/.installed $(DEPS)/duckdb/.installed
 	@test -f $(BUILD)/build.ninja || cmake --preset $(PRESET)
+
+ifneq ($(filter asan tsan,$(PRESET)),)
+configure: $(DEPS)/clang-env/.installed
+# Any report ends the program, with a status that no test expects.
+REPORTS := halt_on_error=1 exitcode=66 external_symbolizer_path=$(DEPS)/clang-env/bin/llvm-symbolizer
+export ASAN_OPTIONS := $(REPORTS)
+export UBSAN_OPTIONS := $(REPORTS) print_stacktrace=1
+export TSAN_OPTIONS := $(REPORTS)
+endif
 
 demo: all
 	$(FRAZIL) demo
@@ -45,8 +56,17 @@ test-interop: configure $(addprefix $(DEPS)/,$(addsuffix /.installed,jars iceber
 	ctest --test-dir $(BUILD) --output-on-failure --label-regex interop
 	$(DEPS)/interop-env/bin/python -B -m pytest tests/interop
 
+# ThreadSanitizer cannot see how DuckDB's threads wait for each other, so it gets the layers below the engine.
+test-races: configure
+	cmake --build $(BUILD) --target storage_test catalog_test table_test stream_test
+	ctest --test-dir $(BUILD) --output-on-failure --parallel 2 --tests-regex 'storage|catalog|table|stream'
+
 soak: all $(DEPS)/test-env/.installed
 	$(DEPS)/test-env/bin/python -B tests/soak.py $(if $(KILLS),--kills $(KILLS)) $(if $(SEED),--seed $(SEED))
+
+fuzz: configure
+	cmake --build $(BUILD) --target $(FUZZERS:=_fuzzer)
+	$(DEPS)/env/bin/python -B tests/fuzz/run.py --build $(BUILD) --seconds $(SECONDS) $(FUZZERS)
 
 # A peer that does not install holds up no other, and the benchmark says that it is missing.
 bench: all $(DEPS)/interop-env/.installed
@@ -80,6 +100,9 @@ $(DEPS)/test-env/.installed: tests/environment.yml
 	$(install-environment)
 
 $(DEPS)/lint-env/.installed: tools/environment.yml
+	$(install-environment)
+
+$(DEPS)/clang-env/.installed: tests/fuzz/environment.yml
 	$(install-environment)
 
 $(DEPS)/interop-env/.installed: tests/interop/environment.yml
