@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/time_units.h"
 #include "iceberg/calendar.h"
 #include "stream/schema/json_characters.h"
 
@@ -15,7 +16,6 @@ namespace {
 
 using iceberg::kSecondsPerDay;
 
-constexpr std::int64_t kMicrosPerSecond = 1'000'000;
 constexpr std::size_t kDateSize = 10;
 
 struct ClockTime {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/time_units.h"
 #include "iceberg/decimal_bytes.h"
 
 namespace frazil::table {
@@ -13,8 +14,6 @@ namespace {
 
 using iceberg::Int128;
 using iceberg::TypeId;
-
-constexpr std::int64_t kMicrosPerDay = 86'400'000'000;
 
 [[noreturn]] void reject(ErrorKind kind, const Leaf& leaf, std::string_view what) {
   throw Error(kind, std::format("column \"{}\" of type {} cannot hold {}", leaf.path, to_string(leaf.type), what));
