@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "engine/errors.h"
 #include "engine/types.h"
+#include "iceberg/absent_value.h"
 
 namespace frazil::engine {
 namespace {
@@ -161,12 +162,7 @@ std::optional<idx_t> find_column(const FileColumns& columns, int field_id) {
 
 duckdb::Value absent_value(const iceberg::Field& field, const iceberg::DataFile& file,
                            const iceberg::TableMetadata& table) {
-  for (const auto& [part, value] : std::views::zip(table.spec(file.spec_id).fields, file.partition)) {
-    if (part.source_id == field.id && part.transform.kind == iceberg::Transform::Kind::Identity) {
-      return to_duck_value(field.type, value);
-    }
-  }
-  return to_duck_value(field.type, field.initial_default);
+  return to_duck_value(field.type, iceberg::absent_value(table, file, field));
 }
 
 ExpressionPtr project(ExpressionPtr stored, const FileColumn& column, const iceberg::Field& field,

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "iceberg/absent_value.h"
 #include "table/parquet/file_reader.h"
 #include "table/parquet/value_key.h"
 
@@ -19,18 +20,6 @@ const iceberg::Field& key_field(const iceberg::TableMetadata& table, int field_i
                 std::format("{}: equality field id {} is no primitive field of the table", file.path, field_id));
   }
   return *field;
-}
-
-// What a data file holds in a column that it does not store.
-iceberg::Value absent_value(const iceberg::TableMetadata& table, const iceberg::DataFile& file,
-                            const iceberg::Field& field) {
-  const std::vector<iceberg::PartitionField>& parts = table.spec(file.spec_id).fields;
-  for (std::size_t i = 0; i < std::min(parts.size(), file.partition.size()); ++i) {
-    if (parts[i].source_id == field.id && parts[i].transform.kind == iceberg::Transform::Kind::Identity) {
-      return file.partition[i];
-    }
-  }
-  return field.initial_default;
 }
 
 // Visits the key of each row, in order. `absent` gives the value of a field that the file does not store.
@@ -114,7 +103,7 @@ iceberg::PositionSet match_deleted_keys(storage::ObjectStore& store, const icebe
     std::map<int, iceberg::Value> absent;
     for (const int id : ids) {
       fields.push_back(key_field(table, id, data_file));
-      if (!reader.has_column(id)) absent[id] = absent_value(table, data_file, fields.back());
+      if (!reader.has_column(id)) absent[id] = iceberg::absent_value(table, data_file, fields.back());
     }
     std::uint64_t position = 0;
     scan_keys(reader, fields, absent, [&](const std::string& key) {
