@@ -3,6 +3,8 @@
 import hashlib
 import sys
 import time
+import uuid
+import zlib
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -115,3 +117,9 @@ def aggregate(records):
     first_key = b"\x08\x00"
     message = protobuf_bytes(1, b"key") + b"".join(protobuf_bytes(3, first_key + protobuf_bytes(3, r)) for r in records)
     return b"\xf3\x89\x9a\xc2" + message + hashlib.md5(message).digest()
+
+
+def glue_frame(version_id, record, compressed=False):
+    """The record as the Glue Schema Registry's serializer writes it."""
+    version = uuid.UUID(version_id).bytes
+    return b"\x03\x05" + version + zlib.compress(record) if compressed else b"\x03\x00" + version + record

@@ -84,3 +84,8 @@ def start_registry():
 
 def id_prefix(version):
     return b"\x00" + version["id"].to_bytes(4)
+
+
+def guid_prefix(version):
+    """Also the value of the Kafka header."""
+    return b"\x01" + uuid.UUID(version["guid"]).bytes

@@ -4,10 +4,10 @@ import uuid
 
 import pytest
 
-from crashes import SCHEMA, Fleet, Records, create_stream, status, survive_kills, under_load
+from crashes import SCHEMA, Fleet, Records, create_stream, record, status, survive_kills, under_load
 from harness import ENVIRONMENT, eventually
-from interop.kinesis import aggregate
-from interop.registry import id_prefix
+from interop.kinesis import aggregate, glue_frame
+from interop.registry import guid_prefix, id_prefix
 from server import Server
 
 
@@ -129,6 +129,40 @@ def test_an_outage_of_the_registry_is_shown_and_makes_no_dead_letters(lake, kafk
         registry.outage = None
         eventually(lambda: status(lake)["state"] == "running")
     assert lake.sql("SELECT id FROM events; SELECT count(*) FROM events_dead_letters") == [(1,), (0,)]
+
+
+def test_a_kafka_header_names_the_schema_of_its_own_record(lake, kafka, registry, name):
+    own, foreign = registry.register("events", SCHEMA), registry.register("foreign", SCHEMA)
+    create_stream(lake, kafka.create_topic(name), schema=registry.subject_url("events"))
+    kafka.put(name, [record(0)], headers={"__key_schema_id": guid_prefix(foreign)})
+    for number, header in [(1, guid_prefix(own)), (2, guid_prefix(foreign)), (4, guid_prefix(own)[:-1])]:
+        kafka.put(name, [record(number)], headers={"__value_schema_id": header})
+    kafka.put(name, [id_prefix(own) + record(5)])
+    with Server(lake):
+        eventually(lambda: status(lake)["rows"] >= 3)
+    assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,), (5,)]
+    assert lake.sql("SELECT error_code, decode(payload) FROM events_dead_letters ORDER BY error_code") == [
+        ("DESERIALIZATION_ERROR", record(4).decode()),
+        ("INVALID_SCHEMA", record(2).decode()),
+    ]
+
+
+@pytest.mark.parametrize("by_version_id", [False, True])
+def test_glue_frames_must_name_a_version_of_the_schema(lake, moto, name, monkeypatch, by_version_id):
+    reach(moto, monkeypatch)
+    (arn, own), (foreign_arn, foreign) = moto.register(name, SCHEMA), moto.register(f"other{name}", SCHEMA)
+    unknown = str(uuid.uuid4())
+    schema = arn.replace(f"schema/{name}/{name}", f"schemaVersion/{own}") if by_version_id else arn
+    create_stream(lake, moto.create_stream(name), schema=schema)
+    moto.put(name, [glue_frame(own, record(0)), glue_frame(own, record(1), compressed=True), record(2)])
+    moto.put(name, [glue_frame(foreign, record(4)), glue_frame(unknown, record(5), compressed=True)])
+    with Server(lake):
+        eventually(lambda: status(lake)["dead_letters"] >= 2)
+    assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,), (2,)]
+    assert lake.sql("SELECT error_code, error_message FROM events_dead_letters ORDER BY error_message") == [
+        ("INVALID_SCHEMA", f"schema version {foreign} belongs to {foreign_arn}"),
+        ("INVALID_SCHEMA", f"the registry has no schema version {unknown}"),
+    ]
 
 
 def test_spark_compacts_and_expires_in_mid_stream(lake, kafka, spark, name, records):

@@ -4,15 +4,16 @@ import base64
 import json
 import threading
 import time
+import uuid
 from collections import defaultdict
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import pairwise
 
 import pytest
 
-from crashes import SCHEMA, Records, create_stream, status
+from crashes import SCHEMA, Records, create_stream, record, status
 from harness import eventually
-from interop.registry import id_prefix, start_registry
+from interop.registry import guid_prefix, id_prefix, start_registry
 from server import Server
 
 SOURCE = "kinesis://events"
@@ -161,3 +162,18 @@ def test_a_registry_may_page_its_lists_and_ask_for_a_pause(lake, kinesis):
             eventually(lambda: status(lake)["rows"] == 2)
     assert registry.requests[1][0] - registry.requests[0][0] >= 2
     assert lake.sql("SELECT error_code FROM events_dead_letters") == [("INVALID_SCHEMA",)]
+
+
+def test_a_guid_prefix_must_name_a_version_of_the_subject(lake, kinesis):
+    with start_registry() as registry:
+        old, foreign, new = (registry.register(subject, SCHEMA) for subject in ("events", "foreign", "events"))
+        unknown = {"guid": str(uuid.uuid4())}
+        kinesis.add_shard("a", [guid_prefix(each) + record(n) for n, each in enumerate([old, new, foreign, unknown])])
+        create_stream(lake, SOURCE, schema=registry.subject_url("events"))
+        with Server(lake):
+            eventually(lambda: status(lake)["dead_letters"] >= 2)
+    assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,)]
+    assert lake.sql("SELECT error_code, error_message FROM events_dead_letters ORDER BY error_message") == [
+        ("INVALID_SCHEMA", f'schema {foreign["guid"]} is no version of subject "events"'),
+        ("INVALID_SCHEMA", f"the registry has no schema {unknown['guid']}"),
+    ]
