@@ -177,3 +177,15 @@ def test_a_guid_prefix_must_name_a_version_of_the_subject(lake, kinesis):
         ("INVALID_SCHEMA", f'schema {foreign["guid"]} is no version of subject "events"'),
         ("INVALID_SCHEMA", f"the registry has no schema {unknown['guid']}"),
     ]
+
+
+def test_a_guid_of_another_context_is_refused_though_its_number_is_the_subjects(lake, kinesis):
+    with start_registry() as registry:
+        own, foreign = registry.register("events", SCHEMA), registry.register(":.other:events", SCHEMA)
+        foreign["id"] = own["id"]
+        kinesis.add_shard("a", [guid_prefix(foreign) + record(0), guid_prefix(own) + record(1)])
+        create_stream(lake, SOURCE, schema=registry.subject_url("events"))
+        with Server(lake):
+            eventually(lambda: status(lake)["rows"] >= 1)
+    assert lake.sql("SELECT id FROM events") == [(1,)]
+    assert lake.sql("SELECT error_code FROM events_dead_letters") == [("INVALID_SCHEMA",)]

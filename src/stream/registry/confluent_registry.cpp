@@ -104,19 +104,31 @@ class ConfluentRegistry final : public SchemaRegistry {
   std::optional<std::string> refusal(std::string_view version) {
     const std::string id = version_text(version);
     const bool is_guid = version.size() == kUuidBytes;
-    // Numbers are counted apart in each context, which the subject's name then begins with.
-    const std::string context = subject_.starts_with(':') ? "?subject=" + url_.subject : "";
-    const Found found =
-        get(is_guid ? "/schemas/guids/" + id : "/schemas/ids/" + id + context,
-            [](const iceberg::Json& json) { iceberg::JsonObject(json).required("schema", iceberg::as_string); });
+    const Found found = get(is_guid ? "/schemas/guids/" + id : number_path(id), [](const iceberg::Json& json) {
+      iceberg::JsonObject(json).required("schema", iceberg::as_string);
+    });
     if (found == Found::NoSuchPath) throw Error(ErrorKind::Io, name() + " answered with status 404");
     if (found == Found::No) return "the registry has no schema " + id;
     if (is_guid ? has_guid(id) : has_number(id)) return std::nullopt;
     return "schema " + id + " is no version of subject \"" + subject_ + "\"";
   }
 
+  // Numbers are counted apart in each context, which the subject's name then begins with.
+  std::string number_path(const std::string& number) const {
+    return "/schemas/ids/" + number + (subject_.starts_with(':') ? "?subject=" + url_.subject : "");
+  }
+
+  // The list holds the numbers of every context, and in the subject's own such a number may be another schema's.
   bool has_guid(const std::string& guid) {
-    return any_item("/schemas/guids/" + guid + "/ids", "id", [&](const std::string& id) { return has_number(id); });
+    return any_item("/schemas/guids/" + guid + "/ids", "id",
+                    [&](const std::string& number) { return has_number(number) && may_name(number, guid); });
+  }
+
+  bool may_name(const std::string& number, const std::string& guid) {
+    std::string named;
+    get(number_path(number),
+        [&](const iceberg::Json& json) { named = iceberg::JsonObject(json).or_empty("guid", iceberg::as_string); });
+    return named.empty() || named == guid;
   }
 
   bool has_number(const std::string& number) {
