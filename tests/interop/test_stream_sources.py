@@ -141,10 +141,12 @@ def test_a_kafka_header_names_the_schema_of_its_own_record(lake, kafka, registry
     with Server(lake):
         eventually(lambda: status(lake)["rows"] >= 3)
     assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,), (5,)]
-    assert lake.sql("SELECT error_code, decode(payload) FROM events_dead_letters ORDER BY error_code") == [
-        ("DESERIALIZATION_ERROR", record(4).decode()),
-        ("INVALID_SCHEMA", record(2).decode()),
+    assert lake.sql("SELECT error_code, lower(hex(payload)) FROM events_dead_letters ORDER BY error_code") == [
+        ("DESERIALIZATION_ERROR", record(4).hex()),
+        ("INVALID_SCHEMA", (guid_prefix(foreign) + record(2)).hex()),
     ]
+    lake.sql("ALTER STREAMING TABLE events REPLAY DEAD LETTERS")
+    assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,), (4,), (5,)]
 
 
 @pytest.mark.parametrize("by_version_id", [False, True])

@@ -25,7 +25,11 @@ Tally Batch::add(RecordDecoder& decoder, const SourceBatch& records) {
   Tally refused;
   Tally tally = add_rows(decoder, records, [&](std::size_t index, Rejection rejection) {
     const Refusal refusal{.example = std::move(rejection), .position = storable(records.locate(index)), .count = 1};
-    letters.add(now_ms, origin_, refusal.position, refusal.example, records.record(index));
+    // The header's bytes are also a valid prefix. Without them a replay would take the record for plain JSON.
+    std::string payload;
+    if (refusal.example.code == RejectionCode::InvalidSchema) payload = records.schema_header(index);
+    payload += records.record(index);
+    letters.add(now_ms, origin_, refusal.position, refusal.example, payload);
     if (letters.full()) letters_.write(letters);
     ++refused.dead_letters;
     refused.add(refusal);
