@@ -31,7 +31,8 @@ file(CONFIGURE OUTPUT finish_install.cmake @ONLY CONTENT [[
 set(root "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}")
 file(RPATH_SET FILE "${root}/bin/frazil" NEW_RPATH "@relative_rpath@")
 execute_process(COMMAND "@environment@/bin/python" -B "@PROJECT_SOURCE_DIR@/tools/bundle.py" "@environment@"
-                        "${root}/@carried@" "${root}/@documents@/licenses" COMMAND_ERROR_IS_FATAL ANY)
+                        "@DUCKDB_INCLUDE_DIR@/.." "${root}/@carried@" "${root}/@documents@/licenses"
+                COMMAND_ERROR_IS_FATAL ANY)
 
 # The installed program writes these, which also shows that it starts.
 function(install_completion shell folder name)

@@ -2,19 +2,24 @@
 
 import argparse
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
 from typing import Any
 
 type Package = dict[str, Any]  # conda's record of one
+type Texts = dict[Path, Path]  # from a licence's name in the install to the file that holds it
 
 # Their code is in the program itself, so no copied file leads to them.
 HEADER_ONLY = {"asio", "cli11", "cpp-httplib", "nlohmann_json", "tomlplusplus"}
 
+# Where a package installs its licences, the notices that they require, and those of the code that it embeds.
+LICENCE_FILE = re.compile(r"share/licenses/.+|share/doc/[^/]+/(LICEN[CS]E|NOTICE|COPYING)[^/]*")
+
 INDEX_HEADING = """\
 Frazil carries these packages from conda-forge, which publishes the recipe of each with the address of its source.
-A package's licence texts, where it has any, are in the folder of its name.
+A package's licence texts are in the folder of its name. SQLite is in the public domain, and has none.
 
 """
 
@@ -29,41 +34,55 @@ def forget_environment(path: Path, environment: Path) -> None:
         path.write_bytes(content)
 
 
-def carried_packages(environment: Path, carried: Path) -> list[Package]:
-    copied = {str(path.relative_to(carried)) for path in carried.rglob("*")}
-    packages = (json.loads(record.read_bytes()) for record in sorted(environment.glob("conda-meta/*.json")))
-    return [
-        package for package in packages if package["name"] in HEADER_ONLY or not copied.isdisjoint(package["files"])
-    ]
+def is_carried(package: Package, copied: set[str]) -> bool:
+    return package["name"] in HEADER_ONLY or not copied.isdisjoint(package["files"])
 
 
-def copy_licences(package: Package, environment: Path, folder: Path) -> None:
-    """Most stay in conda's cache, and are not installed into the environment."""
+def files_under(folder: Path, pattern: str) -> Texts:
+    return {path.relative_to(folder): path for path in folder.rglob(pattern) if path.is_file()}
+
+
+def cached_texts(package: Package, pattern: str = "*") -> Texts:
+    """Most licences stay in conda's cache, and are not installed into the environment."""
     cached = Path(package["extracted_package_dir"]) / "info"
     if not cached.is_dir():
-        print(f"warning: the licence text of {package['name']} is left out, as {cached} is gone", file=sys.stderr)
-    texts = {path.relative_to(cached / "licenses"): path for path in cached.glob("licenses/**/*") if path.is_file()}
-    texts |= {
-        Path(Path(name).name): environment / name for name in package["files"] if name.startswith("share/licenses/")
-    }
-    for name, text in texts.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(text, folder / name)
+        print(f"warning: a licence text from {package['name']} is left out, as {cached} is gone", file=sys.stderr)
+    return files_under(cached / "licenses", pattern)
+
+
+def licence_texts(package: Package, packages: dict[str, Package], environment: Path, duckdb: Path) -> Texts:
+    # An installed text wins: under the same name, ORC's package caches the licence of its recipe instead of its own.
+    texts = cached_texts(package)
+    texts |= {Path(Path(name).name): environment / name for name in package["files"] if LICENCE_FILE.fullmatch(name)}
+    if package["license"].startswith("GPL-3.0"):
+        # GCC's libraries come with their exception to the GPL, but not with the GPL itself.
+        texts |= cached_texts(packages["ccache"], "GPL-3.0.txt")
+    if package["name"] == "libduckdb":
+        # Only DuckDB's source has those of the libraries that are compiled into it.
+        texts |= files_under(duckdb, "LICENSE*") | files_under(duckdb, "NOTICE*")
+    return texts
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("environment", type=Path, help="the conda environment")
-    parser.add_argument("carried", type=Path, help="the files that were copied from it, in the same layout")
+    parser.add_argument("duckdb", type=Path, help="the files from DuckDB's source distribution")
+    parser.add_argument("carried", type=Path, help="the files that were copied from the environment, in its layout")
     parser.add_argument("licences", type=Path, help="the folder to write")
     arguments = parser.parse_args()
     for path in arguments.carried.rglob("*"):
         if path.is_file() and not path.is_symlink():
             forget_environment(path, arguments.environment)
+    copied = {str(path.relative_to(arguments.carried)) for path in arguments.carried.rglob("*")}
+    records = (json.loads(record.read_bytes()) for record in sorted(arguments.environment.glob("conda-meta/*.json")))
+    packages = {package["name"]: package for package in records}
     index = INDEX_HEADING
     arguments.licences.mkdir(parents=True, exist_ok=True)
-    for package in carried_packages(arguments.environment, arguments.carried):
-        copy_licences(package, arguments.environment, arguments.licences / package["name"])
+    for package in (package for package in packages.values() if is_carried(package, copied)):
+        folder = arguments.licences / package["name"]
+        for name, text in licence_texts(package, packages, arguments.environment, arguments.duckdb).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(text, folder / name)
         index += f"{package['name']:34}{package['version']:16}{package['license']}\n"
     (arguments.licences / "README").write_text(index)
 

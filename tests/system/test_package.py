@@ -60,11 +60,23 @@ def check_layout(prefix):
         if path.is_file() and not path.is_symlink():
             assert bytes(BUILD_ENVIRONMENT) not in path.read_bytes(), path
     documents = prefix / "share/doc/frazil"
-    for package in ("libduckdb", "libarrow", "openssl", "libstdcxx", "cli11", "tzdata", "ca-certificates"):
-        assert any((documents / "licenses" / package).iterdir())
     assert all((documents / name).is_file() for name in ("LICENSE", "docs/sql.md", "examples/frazil.service"))
     completions = ("bash-completion/completions/frazil", "zsh/site-functions/_frazil", "fish/*/frazil.fish")
     assert all("ingest" in next(prefix.glob("share/" + name)).read_text() for name in completions)
+
+
+def check_licences(folder):
+    def texts(package):
+        return "".join(path.read_text() for path in (folder / package).rglob("*") if path.is_file())
+
+    listed = {line.split()[0] for line in (folder / "README").read_text().partition("\n\n")[2].splitlines()}
+    assert {"libduckdb", "libarrow", "openssl", "cli11", "tzdata", "ca-certificates"} < listed
+    assert [package for package in listed if not texts(package)] == ["libsqlite"]
+    for package in ("libgcc", "libstdcxx"):
+        assert "GNU GENERAL PUBLIC LICENSE" in texts(package) and "RUNTIME LIBRARY EXCEPTION" in texts(package)
+    assert "Apache License" in texts("orc")
+    for name in ("libarrow/NOTICE.txt", "librdkafka/LICENSES.txt", "libduckdb/fastpforlib/LICENSE"):
+        assert (folder / name).is_file()
 
 
 def check_shell(installed):
@@ -101,6 +113,7 @@ def test_an_install_runs_by_itself_wherever_it_is_moved():
         os.chmod(name, 0o755)
         installed = Installed(Path(name).resolve())
         check_layout(installed.prefix)
+        check_licences(installed.prefix / "share/doc/frazil/licenses")
         demo = installed.run("demo")
         assert demo.returncode == 0 and "That is the tour" in demo.stdout, demo.stderr
         assert installed.sql("""
