@@ -36,7 +36,11 @@ async function newest(table, [errorCode, path = ""], signal) {
   /** @param {import("./dom.js").Child} main @param {string} detail */
   const twoLines = (main, detail) => el("div", {}, main, el("div", { className: "quiet" }, clipped(detail)));
   const list = grid("Dead letters", letters, [
-    { title: "Received, UTC", cell: (row) => twoLines(time(row.ms), `${row.source} ${row.position}`) },
+    {
+      title: "Received, UTC",
+      kind: "prose",
+      cell: (row) => twoLines(time(row.ms), `${row.source} ${row.position}`),
+    },
     { title: "Reason", kind: "prose", cell: (row) => twoLines(code(row.error_code), row.error_message) },
     { title: "Record", kind: "prose", cell: payload },
   ]);
