@@ -32,4 +32,5 @@ add_library(duckdb INTERFACE)
 target_link_libraries(duckdb INTERFACE ${DUCKDB_LIBRARY})
 target_include_directories(duckdb SYSTEM INTERFACE ${DUCKDB_INCLUDE_DIR})
 set(DUCKDB_PARQUET_INCLUDES parquet/include parquet thrift fastpforlib)
-list(TRANSFORM DUCKDB_PARQUET_INCLUDES PREPEND -isystem${DUCKDB_INCLUDE_DIR}/../)
+# DuckDB's Thrift must hide the environment's, which GCC searches last of itself and clang does not.
+list(TRANSFORM DUCKDB_PARQUET_INCLUDES PREPEND $<IF:$<CXX_COMPILER_ID:GNU>,-isystem,-I>${DUCKDB_INCLUDE_DIR}/../)
