@@ -9,6 +9,7 @@
 #include "stream/delivery/progress.h"
 #include "stream/source/files/ledger.h"
 #include "table/commit/commit_queue.h"
+#include "table/commit/removal_fence.h"
 #include "table/file_names.h"
 
 namespace frazil::maintenance {
@@ -99,6 +100,7 @@ Garbage find_garbage(table::Lake& lake, const catalog::Table& table, const Listi
   const auto version = metadata_version(table.metadata_location);
   const std::int64_t now_ms = lake.clock().now_ms();
   const std::int64_t open_since_ms = earliest_open_write(lake, *table.metadata) - kFileTimeMarginMs;
+  const bool is_fenceable = table::can_fence(lake, table);
 
   Garbage garbage{.spent_notes = census.spent_notes};
   const auto add_if = [&](bool is_due, const ObjectInfo& file, std::vector<ObjectInfo>& files) {
@@ -115,7 +117,7 @@ Garbage find_garbage(table::Lake& lake, const catalog::Table& table, const Listi
     } else if (const auto own = metadata_version(uri); own && own < version) {
       add_if(has_reached(policy.grace_ms, file.modified_ms, now_ms), file, garbage.used);
     } else {
-      const bool may_be_open = policy.spare_open_work && file.modified_ms >= open_since_ms;
+      const bool may_be_open = !is_fenceable || (policy.spare_open_work && file.modified_ms >= open_since_ms);
       add_if(!may_be_open && has_reached(policy.age_ms, file.modified_ms, now_ms), file, garbage.never_used);
     }
   }

@@ -1,6 +1,7 @@
 """Frazil as the client of a REST catalog: that of another Frazil, behind a proxy that plays other servers' parts."""
 
 import json
+import os
 from itertools import pairwise
 from urllib.error import HTTPError
 from urllib.parse import parse_qs, urlsplit
@@ -9,7 +10,7 @@ from urllib.request import urlopen
 import pytest
 
 from catalogs import CHANGES, KEPT, adds_snapshot, first_times, now_and_then, write_config
-from harness import Lake
+from harness import Lake, local_path
 from proxies import Fault, HttpProxy, Reply
 from server import Server
 
@@ -124,6 +125,58 @@ def test_a_commit_that_landed_is_kept_whatever_its_copy_is_told(lake, proxy, cli
     proxy.decide = first_times(adds_snapshot, Fault.APPLIED_BUT_DROPPED, refusal(403, "no"))
     client.sql("INSERT INTO t VALUES (1)")
     assert lake.sql("SELECT id FROM t") == [(1,)]
+
+
+@pytest.mark.parametrize("answer", [Fault.BUSY, Fault.DROP, None], ids=["503", "hang-up", "409 to a resend"])
+def test_a_commit_that_landed_is_found_beneath_a_later_one_and_keeps_its_files(lake, proxy, client, answer):
+    lake.sql("CREATE TABLE t (id int)")
+    statuses, files = [], set()
+
+    def apply_and_hide(request):
+        if not adds_snapshot(request) or statuses:
+            return None
+        statuses.append(proxy.forward(request).status)
+        lake.sql("INSERT INTO t VALUES (2)")
+        files.update(lake.files())
+        return answer
+
+    proxy.decide = apply_and_hide
+    client.sql("INSERT INTO t VALUES (1)")
+    assert statuses == [200] and files <= lake.files()
+    assert lake.sql("SELECT id FROM t ORDER BY id") == [(1,), (2,)]
+    assert len(lake.metadata("t")["snapshots"]) == 2
+    lake.check()
+
+
+def test_clean_up_spares_what_a_first_write_may_yet_commit(lake, client):
+    client.sql("CREATE TABLE t (id int) TABLE PROPERTIES ('frazil.unreferenced-file-age' = '0 seconds')")
+    pending = local_path(lake.metadata("t")["location"]) / "data" / "pending.parquet"
+    pending.parent.mkdir(exist_ok=True)
+    pending.write_text("another process is writing this")
+    client.sql("VACUUM t; VACUUM t ERASE")
+    assert pending.exists()
+    client.sql("INSERT INTO t VALUES (1); VACUUM t")
+    assert not pending.exists()
+
+
+def test_a_first_snapshot_whose_number_is_taken_may_yet_land(lake, proxy, client):
+    lake.sql("CREATE TABLE t (id int) TABLE PROPERTIES ('commit.status-check.num-retries'='0')")
+    stray = local_path(lake.metadata("t")["location"]) / "metadata" / "stray.avro"
+    stray.touch()
+    os.utime(stray, (0, 0))
+    lists = []
+
+    def let_clean_up_take_the_number(request):
+        if not adds_snapshot(request):
+            return None
+        if not lists:
+            lists.append(json.loads(request.body)["updates"][0]["snapshot"]["manifest-list"])
+            lake.sql("VACUUM t")
+        return Fault.BUSY
+
+    proxy.decide = let_clean_up_take_the_number
+    assert "may or may not have happened" in client.error("INSERT INTO t VALUES (1)")
+    assert lake.metadata("t")["last-sequence-number"] == 1 and local_path(lists[0]).exists()
 
 
 def test_an_outcome_that_stays_unknown_deletes_nothing(lake, proxy, client):

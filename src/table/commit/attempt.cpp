@@ -155,14 +155,14 @@ Outcome Attempt::look_up(const Trace& trace) const {
   if (!table || table->metadata->table_uuid != trace.uuid) return Outcome::Unknown;
   if (!trace.snapshot) return Outcome::Landed;
   const Snapshot& ours = *trace.snapshot;
-  for (const Snapshot& snapshot : table->metadata->snapshots) {
-    if (snapshot.snapshot_id == ours.snapshot_id || snapshot.parent_snapshot_id == ours.snapshot_id) {
-      return Outcome::Landed;
-    }
-    if (snapshot.sequence_number == ours.sequence_number) return Outcome::Lost;
-  }
-  // Clean-up takes a number for no snapshot. Then the proof is a history that leads back to our parent without ours.
   const iceberg::TableMetadata& now = *table->metadata;
+  const auto shows_ours = [&](const Snapshot& snapshot) {
+    return snapshot.snapshot_id == ours.snapshot_id || snapshot.parent_snapshot_id == ours.snapshot_id;
+  };
+  if (std::ranges::any_of(now.snapshots, shows_ours)) return Outcome::Landed;
+  if (!ours.parent_snapshot_id && !can_fence(lake_, *table)) return Outcome::Unknown;
+  if (std::ranges::contains(now.snapshots, ours.sequence_number, &Snapshot::sequence_number)) return Outcome::Lost;
+  // Clean-up takes a number for no snapshot. Then the proof is a history that leads back to our parent without ours.
   if (now.last_sequence_number < ours.sequence_number) return Outcome::Unknown;
   const Snapshot* step = now.current_snapshot();
   if (!ours.parent_snapshot_id) return step == nullptr ? Outcome::Lost : Outcome::Unknown;

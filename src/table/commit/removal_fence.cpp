@@ -5,6 +5,7 @@
 
 #include "base/parallel.h"
 #include "base/random.h"
+#include "catalog/open_catalog.h"
 #include "iceberg/next_number.h"
 #include "table/cleanup_notes.h"
 #include "table/commit/metadata_commit.h"
@@ -45,6 +46,10 @@ Error lost_file(const Rebase& tables, const std::string& path) {
 }
 
 }  // namespace
+
+bool can_fence(Lake& lake, const catalog::Table& table) {
+  return table.metadata->current_snapshot() != nullptr || !catalog::is_remote(lake.catalog().in(table.name.database));
+}
 
 std::string fence_off(Lake& lake, const catalog::Table& table, std::set<std::string> names,
                       const CancelCheck& check_cancelled) {

@@ -18,6 +18,9 @@
 
 namespace frazil::table {
 
+// Catalogs that are built on Iceberg's Java library let a snapshot without a parent take a number that is used.
+bool can_fence(Lake& lake, const catalog::Table& table);
+
 // The remover's first two steps, for files with these names. Returns the location of the note.
 std::string fence_off(Lake& lake, const catalog::Table& table, std::set<std::string> names,
                       const CancelCheck& check_cancelled);
