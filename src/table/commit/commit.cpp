@@ -78,10 +78,18 @@ bool wait_for_turn(std::span<PinnedTable* const> tables, CommitTurn& turn) {
   return rider.outcome == Outcome::Lost;
 }
 
+// A rider can bring about work that fails, such as a merge of manifests. It will meet that again in its own turn.
+Attempt make_attempt(Lake& lake, std::span<PinnedTable* const> tables, std::span<Rider* const> riders) try {
+  return {lake, tables, riders};
+} catch (const Error&) {
+  if (riders.empty()) throw;
+  return {lake, tables, {}};
+}
+
 bool lands(Lake& lake, std::span<PinnedTable* const> tables, bool takes_riders) {
   std::optional<PickedUp> waiting;
   if (takes_riders) waiting.emplace(lake.commit_queue(), tables.front()->uuid());
-  Attempt attempt(lake, tables, waiting ? waiting->riders() : std::span<Rider* const>());
+  Attempt attempt = make_attempt(lake, tables, waiting ? waiting->riders() : std::span<Rider* const>());
   if (send(attempt, lake.clock(), tables.front()->base->metadata()) != Outcome::Landed) return false;
   attempt.settle(Outcome::Landed);
   return true;

@@ -132,5 +132,17 @@ TEST_P(SharedCommits, ARiderThatCannotCommitFailsAlone) {
   EXPECT_EQ(swaps(), 2);
 }
 
+TEST_P(SharedCommits, AMergeOfManifestsThatOnlyARiderNeedsFailsItAlone) {
+  set_property("commit.manifest.min-count-to-merge", "4");
+  rival_runs(statements::insert({9}));
+  const std::string path = SnapshotFiles(rival, rival.load(statements::named())).manifests()->front().path;
+  const std::string bytes = store.get(path);
+  store.remove(path);
+  EXPECT_EQ(run_in_line(inserts(2)), (Failures{{}, ErrorKind::FileNotFound}));
+  store.put(path, bytes);
+  EXPECT_EQ(contents(), (statements::Contents{{0, 0}, {1, 0}, {9, 0}}));
+  EXPECT_THAT(stray_files(), testing::IsEmpty());
+}
+
 }  // namespace
 }  // namespace frazil::table
