@@ -92,7 +92,8 @@ class S3Output final : public OutputFile {
     S3Request part = request("PUT", std::format("partNumber={}&{}", part_count() + 1, upload_), {kBinaryType},
                              std::exchange(buffer_, {}));
     in_flight_.push_back(std::async(std::launch::async, [&client = client_, part = std::move(part)]() mutable {
-      return client.send(part).header("etag");
+      S3Request sent = std::move(part);  // or the future would keep its bytes
+      return client.send(sent).header("etag");
     }));
   }
 
