@@ -35,6 +35,10 @@ class Registry(ThreadingHTTPServer):
 
     def answer(self, path, offset):
         match [unquote(part) for part in path.split("/")[1:]]:
+            case ["contexts", context, "subjects", subject, *more]:
+                return self.answer("/".join(["", "subjects", f":{context}:{subject}", *more]), offset)
+            case ["contexts", _, *more]:
+                return self.answer("/".join(["", *more]), offset)
             case ["subjects", subject, "versions", number]:
                 found = [
                     v for v in self.versions if v["subject"] == subject and number in ("latest", str(v["version"]))

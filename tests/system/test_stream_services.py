@@ -142,6 +142,22 @@ def test_a_trimmed_shard_stops_the_stream(lake, kinesis):
     records.assert_each_is_there_once(lake)
 
 
+def test_resuming_moves_a_trimmed_shard_that_is_empty(lake, kinesis):
+    records = Records()
+    shard = kinesis.add_shard("a", records.take(2))
+    create_stream(lake, SOURCE)
+    with Server(lake):
+        records.wait_for_delivery(lake)
+        shard["oldest"] = 2
+        kinesis.faults["GetRecords"] = ["ExpiredIteratorException"]
+        eventually(lambda: status(lake)["state"] == "stopped")
+        lake.sql("ALTER STREAMING TABLE events RESUME FROM 'earliest'")
+        assert "is gone" in status(lake)["gaps"]
+        shard["records"] += records.take(2)
+        records.wait_for_delivery(lake)
+    records.assert_each_is_there_once(lake)
+
+
 def test_a_registry_may_page_its_lists_and_ask_for_a_pause(lake, kinesis):
     records = Records()
     with start_registry() as registry:
@@ -188,4 +204,16 @@ def test_a_guid_of_another_context_is_refused_though_its_number_is_the_subjects(
         with Server(lake):
             eventually(lambda: status(lake)["rows"] >= 1)
     assert lake.sql("SELECT id FROM events") == [(1,)]
+    assert lake.sql("SELECT error_code FROM events_dead_letters") == [("INVALID_SCHEMA",)]
+
+
+def test_a_subject_may_be_named_through_its_context(lake, kinesis):
+    with start_registry() as registry:
+        own, foreign = registry.register(":.prod:events", SCHEMA), registry.register("other", SCHEMA)
+        prefixes = [id_prefix(own), guid_prefix(own), id_prefix(foreign)]
+        kinesis.add_shard("a", [prefix + record(n) for n, prefix in enumerate(prefixes)])
+        create_stream(lake, SOURCE, schema=f"{registry.url}/contexts/.prod/subjects/events")
+        with Server(lake):
+            eventually(lambda: status(lake)["dead_letters"] >= 1)
+    assert lake.sql("SELECT id FROM events ORDER BY id") == [(0,), (1,)]
     assert lake.sql("SELECT error_code FROM events_dead_letters") == [("INVALID_SCHEMA",)]

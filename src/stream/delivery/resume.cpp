@@ -11,15 +11,17 @@ namespace {
 
 // Long enough for a source to answer a first fetch.
 constexpr std::int64_t kProbeMs = 2000;
+constexpr int kMaxProbes = 60;
 
-bool is_trimmed(Source& source, const std::string& shard, const std::string& position) {
-  try {
-    source.open(shard, position)->read(kProbeMs);
-    return false;
-  } catch (const Error& error) {
-    if (error.kind() != kTrimmed) throw;
-    return true;
+bool is_trimmed(Source& source, const std::string& shard, const std::string& position) try {
+  const auto reader = source.open(shard, position);
+  for (int probes = 0; probes < kMaxProbes; ++probes) {
+    if (!reader->read(kProbeMs).may_be_trimmed) return false;
   }
+  throw Error(ErrorKind::Io, "could not tell in time whether " + shard + " was trimmed", "Run it again.");
+} catch (const Error& error) {
+  if (error.kind() != kTrimmed) throw;
+  return true;
 }
 
 std::vector<std::string> trimmed_among(Source& source, const std::vector<std::string>& shards,

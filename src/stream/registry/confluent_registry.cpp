@@ -133,7 +133,16 @@ class ConfluentRegistry final : public SchemaRegistry {
 
   bool has_number(const std::string& number) {
     return any_item("/schemas/ids/" + number + "/versions?deleted=true&subject=" + url_.subject, "subject",
-                    [&](const std::string& subject) { return subject == subject_; });
+                    [&](const std::string& subject) { return subject == subject_ || subject == listed_name(); });
+  }
+
+  // An alias, or a subject in the context that the URL names, is listed under another name.
+  const std::string& listed_name() {
+    if (!listed_name_.empty()) return listed_name_;
+    get("/subjects/" + url_.subject + "/versions/latest", [&](const iceberg::Json& json) {
+      listed_name_ = iceberg::JsonObject(json).optional("subject", iceberg::as_string).value_or(subject_);
+    });
+    return listed_name_;
   }
 
   // Not every registry can say whose a schema is, and a record is refused only on the registry's word.
@@ -190,6 +199,7 @@ class ConfluentRegistry final : public SchemaRegistry {
 
   SubjectUrl url_;
   std::string subject_;
+  std::string listed_name_;  // `versions_` asks one question at a time
   storage::HttpRequest request_{.headers = {"Accept: application/vnd.schemaregistry.v1+json, application/json"}};
   const Clock& clock_;
   std::atomic<std::int64_t> next_call_ms_ = 0;

@@ -39,7 +39,8 @@ struct SourceBatch {
   // Where reading goes on after these records. It can move though there are none, and must then be stored too.
   std::string position;
   Lag lag;
-  bool ended = false;  // nothing will ever follow
+  bool ended = false;           // nothing will ever follow
+  bool may_be_trimmed = false;  // the source has yet to show whether it still holds the position
   // Trouble that holds up one followed file and no other, to be shown while it lasts.
   std::string warning;
 

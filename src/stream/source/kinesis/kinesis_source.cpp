@@ -97,6 +97,7 @@ class KinesisReader final : public ShardReader {
     batch.position = position_.text();
     batch.lag.ms = behind_ms_;
     batch.ended = place_.kind == PlaceKind::End;
+    batch.may_be_trimmed = expects_last_record_;
     return batch;
   }
 
