@@ -187,8 +187,8 @@ std::string percent_encoded(std::string_view text) {
 
 std::string percent_decoded(const std::string& text) {
   int size = 0;
-  const std::unique_ptr<char, decltype(&curl_free)> plain(curl_easy_unescape(nullptr, text.c_str(), 0, &size),
-                                                          curl_free);
+  const std::unique_ptr<char, decltype(&curl_free)> plain(
+      curl_easy_unescape(nullptr, text.c_str(), static_cast<int>(text.size()), &size), curl_free);
   if (!plain) throw std::bad_alloc();
   return {plain.get(), static_cast<std::size_t>(size)};
 }

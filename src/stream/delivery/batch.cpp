@@ -26,9 +26,10 @@ Tally Batch::add(RecordDecoder& decoder, const SourceBatch& records) {
   Tally tally = add_rows(decoder, records, [&](std::size_t index, Rejection rejection) {
     const Refusal refusal{.example = std::move(rejection), .position = storable(records.locate(index)), .count = 1};
     // The header's bytes are also a valid prefix. Without them a replay would take the record for plain JSON.
-    std::string payload;
-    if (refusal.example.code == RejectionCode::InvalidSchema) payload = records.schema_header(index);
-    payload += records.record(index);
+    std::string prefixed;
+    if (refusal.example.code == RejectionCode::InvalidSchema) prefixed = records.schema_header(index);
+    std::string_view payload = records.record(index);
+    if (!prefixed.empty()) payload = prefixed.append(payload);
     letters.add(now_ms, origin_, refusal.position, refusal.example, payload);
     if (letters.full()) letters_.write(letters);
     ++refused.dead_letters;

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "storage/http_client.h"
 #include "stream/schema/json_characters.h"
 #include "stream/schema/uri.h"
 
@@ -150,7 +151,7 @@ const JsonNode& SchemaDocuments::resolve(const JsonNode& reference, const FindFi
     add_file(parse(" in " + excerpt(relative), *text), uri);
   }
   const JsonNode& resource = *by_uri_.at(uri);
-  const std::string place = percent_decoded(fragment);
+  const std::string place = storage::percent_decoded(std::string(fragment));
   if (place.empty() || place.starts_with('/')) {
     if (const JsonNode* target = follow_pointer(resource, place)) return *target;
   } else if (const auto anchor = by_uri_.find(resource_of(resource).base + "#" + place); anchor != by_uri_.end()) {

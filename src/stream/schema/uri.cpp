@@ -1,9 +1,8 @@
 #include "stream/schema/uri.h"
 
-#include <algorithm>
 #include <filesystem>
 
-#include "stream/schema/json_characters.h"
+#include "storage/http_client.h"
 
 namespace frazil::stream {
 namespace {
@@ -40,21 +39,8 @@ std::optional<std::string> path_from(std::string_view base, std::string_view tar
   const std::string_view origin = origin_of(target);
   if (origin != origin_of(base)) return std::nullopt;
   const auto path = std::filesystem::path(target.substr(origin.size())).lexically_relative(folder_of(base));
-  std::string decoded = percent_decoded(path.string());
+  std::string decoded = storage::percent_decoded(path.string());
   if (decoded.empty() || decoded.starts_with('/')) return std::nullopt;
-  return decoded;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (text.size() >= 3 && text[0] == '%' && std::min(hex_digit_value(text[1]), hex_digit_value(text[2])) >= 0) {
-      decoded += static_cast<char>((hex_digit_value(text[1]) * 16) + hex_digit_value(text[2]));
-      text.remove_prefix(2);
-    } else {
-      decoded += text.front();
-    }
-  }
   return decoded;
 }
 

@@ -14,6 +14,4 @@ std::string resolve_uri(std::string_view base, std::string_view reference);
 // The file path that leads from the folder of `base` to `target`; nothing if they lie in different places.
 std::optional<std::string> path_from(std::string_view base, std::string_view target);
 
-std::string percent_decoded(std::string_view text);
-
 }  // namespace frazil::stream
