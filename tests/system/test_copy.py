@@ -53,6 +53,10 @@ SAVED = {
     "names in any form": ("a.csv", ' DAY ,"Price",name,Id\n2024-01-02, 1.5,Zoë,1.0\n"","",,2\n', ""),
     "title": ("a.csv", "Orders\n\n" + CLEAN.replace(",", ";"), "IGNOREHEADER 2"),
     "delimiter named by Excel": ("a.csv", "sep=^\n" + CLEAN.replace(",", "^"), ""),
+    "delimiter named twice": ("a.csv", "sep=;\n1;Zoë;1.5;2024-01-02;7\n2;;;;7\n", "DELIMITER ';'"),
+    "no-break spaces": ("a.csv", "day\xa0,\xa0price,name,id\n2024-01-02\xa0,1.5\xa0,Zoë,1\n,,,2\n", "HEADER"),
+    "empty columns": ("a.csv", "name,day,price,id,,\nZoë,2024-01-02,1.5,1,,\n,,,2,,\n", "HEADER"),
+    "ctrl-z": ("a.csv", CLEAN + "\x1a", ""),
     "empty rows": ("a.csv", ",,,\n" + CLEAN + ',,,\n"","","",""\n', "IGNOREBLANKLINES"),
     "padded quotes": ("a.csv", CLEAN.replace("Zoë", ' "Zoë" '), ""),
     "month names": ("a.csv", CLEAN.replace("2024-01-02", "2 January 2024"), "DATEFORMAT 'auto'"),
@@ -107,6 +111,8 @@ BAD = {
     "padded title": ("a.csv", "Orders;;;\r\n;;;\r\n" + CLEAN.replace(",", ";"), ["line 1", "IGNOREHEADER 3"]),
     "misspelled header": ("a.csv", CLEAN.replace("price", "prize"), ["line 1", "header", '"prize"']),
     "joined files": ("a.csv", CLEAN + CLEAN, ["line 4", "header appears again"]),
+    "joined files with marks": ("a.csv", "\ufeffname,id\na,1\n\ufeffb,2\n", ["line 3", "byte-order mark"]),
+    "scientific notation": ("a.csv", "id\n1.23457E+08\n", ["line 2", "scientific notation"]),
     "empty row": ("a.csv", "name,price\nx,1\n,\n", ["line 3", "IGNOREBLANKLINES"]),
     "open quote": ("a.csv", 'id,name\n1,"a\n2,b\n', ["line 2", "never closed"]),
     "text after a quote": ("a.csv", 'id,name\n1,"a"b\n', ['line 2, column "name"']),
@@ -184,9 +190,47 @@ def test_a_column_list_orders_and_chooses(loader):
     assert [row[:2] for row in loader.load("?.csv", columns="(name, id)")] == [(1, "x"), (2, "y")]
 
 
-def test_a_skipped_header_may_not_contradict_the_table(loader):
-    loader.put("a.csv", "tier,name,cost,day,id\n7,a,1,,1\n")
-    assert "another place" in loader.error("a.csv", "HEADER")
+def test_columns_of_one_type_take_no_value_that_is_not_theirs(lake, tmp_path):
+    """Here no value fails to convert, so only the reading of the file can go wrong."""
+    ann = [("Ann", "Lee")]
+    cases = [
+        ("first_name, état", "ÉTAT,FIRST_NAME\nLee,Ann", "", ann),
+        ("first_name, last_name", "Last Name,First Name\nLee,Ann", "HEADER", "another place"),
+        ("first_name, last_name", "Surname,first_name,\nLee,Ann,", "HEADER", "another place"),
+        ("first_name, last_name", "LastName,FirstName\nLee,Ann", "", "looks like a header"),
+        ("first_name, last_name", "First Name,Last Name\nAnn,Lee", "HEADER", ann),
+        ("a, b", "Report,\nof May,\nb,a\nLee,Ann", "HEADER", "IGNOREHEADER 3"),
+        ("a, b", "\ufeffa,b\nAnn,Lee", "ENCODING 'WIN1252'", "byte-order mark"),
+        ("a, b", "Ann,Lee\x1a", "", ann),
+        ("a, b", '{"rows": [{"a": "Ann", "b": "Lee"}]}', "JSON", "wrap the rows"),
+        ("a", "\na\nAnn", "", [("Ann",)]),
+        ("a", "\na\nAnn", "HEADER", [("Ann",)]),
+    ]
+    for names, content, options, expected in cases:
+        (tmp_path / "a.csv").write_text(content)
+        script = f"""CREATE TEMP TABLE t ({names.replace(",", " varchar,")} varchar);
+            COPY t FROM '{tmp_path}/a.csv' {options}; SELECT * FROM t"""
+        assert expected in lake.error(script) if isinstance(expected, str) else lake.sql(script) == expected, content
+
+
+def test_a_format_in_excels_or_javas_spelling_is_refused(loader):
+    loader.put("a.csv", CLEAN)
+    for spelling, cause in [
+        ("yyyy-MM-dd HH:mm:ss", "minutes are MI"),
+        ("dd mon yyyy hh.mm", "minutes are MI"),
+        ("M/D/YYYY", "M is no part"),
+        ("dd-MMM-yyyy", "M is no part"),
+    ]:
+        assert cause in loader.error("a.csv", f"TIMEFORMAT '{spelling}'")
+
+
+def test_a_manifest_is_read_in_any_letter_case_or_says_why_not(loader):
+    entries = f'{{"URL": "{loader.folder}/a.csv"}}, {{"Url": "{loader.folder}/b.csv", "Mandatory": true}}'
+    loader.put("a.csv", CLEAN)
+    loader.put("list", f'{{"Entries": [{entries}]}}')
+    assert "mandatory file" in loader.error("list", "MANIFEST")
+    loader.put("list", f'{{"entries": [{entries},]}}')
+    assert "not valid JSON" in loader.error("list", "MANIFEST")
 
 
 def test_parquet_columns_match_by_name_and_lose_nothing(loader):

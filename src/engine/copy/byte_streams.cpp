@@ -162,6 +162,9 @@ CopyInput as_utf8(CopyInput input, const std::optional<std::string>& encoding) {
   const bool marked_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
   const std::string name = encoding.value_or(marked_utf16 ? "UTF16" : "UTF8");
   if (!is_utf8_name(name)) {
+    if (head.starts_with(kUtf8Mark)) {
+      throw Error(ErrorKind::BadCopyData, "it begins with the byte-order mark of UTF-8", "Leave ENCODING out.");
+    }
     input = Transcoding(put_back(std::move(head), std::move(input)), name);
     head = read_head(input);
   }

@@ -19,13 +19,6 @@ bool is_spaced(std::string_view line, char delimiter) {
   return line.contains(delimiter);
 }
 
-// As "Unit Price" resembles unit_price.
-bool resembles_column(const CopyTarget& target, std::string_view name) {
-  std::string joined(trimmed(name));
-  std::ranges::replace_if(joined, [](char c) { return c == ' ' || c == '-'; }, '_');
-  return target.find(name) || target.find(joined);
-}
-
 }  // namespace
 
 std::vector<std::string> names_in(std::string_view line, const Dialect& dialect) {
@@ -42,8 +35,8 @@ std::vector<std::string> names_in(std::string_view line, const Dialect& dialect)
 }
 
 bool is_header(const CopyTarget& target, std::span<const std::string> names) {
-  // A line that ends in its delimiter has a blank name. With just one name before it, it is more likely a row.
-  if (names.size() > 2 && names.back().empty()) names = names.first(names.size() - 1);
+  // A line that ends in delimiters has blank names. With just one name before them, it is more likely a row.
+  while (names.size() > 2 && names.back().empty()) names = names.first(names.size() - 1);
   std::vector<bool> named(target.columns.size());
   for (const std::string& name : names) {
     if (const auto index = target.find(name)) named[*index] = true;
@@ -66,7 +59,7 @@ void check_not_misspelled(const CopyTarget& target, std::span<const std::string>
   std::size_t alike = 0;
   const std::string* unknown = nullptr;
   for (const std::string& name : names) {
-    alike += resembles_column(target, name) ? 1 : 0;
+    alike += target.find_alike(name) ? 1 : 0;
     if (unknown == nullptr && !target.find(name)) unknown = &name;
   }
   if (unknown == nullptr || alike < 2 || 2 * alike <= names.size()) return;

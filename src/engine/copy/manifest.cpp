@@ -3,6 +3,7 @@
 #include <format>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "engine/copy/json_cells.h"
 #include "engine/text_form.h"
 
@@ -11,9 +12,8 @@ namespace {
 
 constexpr idx_t kMaxManifestBytes = 64 << 20;
 
-// The parser's own message would quote the file.
-Error not_a_manifest() {
-  return {ErrorKind::BadCopyData, "it is not a manifest",
+Error not_a_manifest(const std::string& why = "") {
+  return {ErrorKind::BadCopyData, "it is not a manifest" + why,
           R"(A manifest is JSON in UTF-8: {"entries": [{"url": "s3://bucket/file", "mandatory": true}]})"};
 }
 
@@ -28,13 +28,14 @@ Cell read_manifest(duckdb::FileSystem& files, const std::string& path, CellStore
   try {
     return parse_json(text, store);
   } catch (const Error&) {
-    throw not_a_manifest();
+    // The parser's own message would quote the file.
+    throw not_a_manifest(": it is not valid JSON");
   }
 }
 
 Cell member_of(const Cell& object, std::string_view key) {
   for (std::size_t i = 0; object.kind == Cell::Kind::Object && i < object.items.size(); i += 2) {
-    if (object.items[i].text == key) return object.items[i + 1];
+    if (equals_ignoring_case(object.items[i].text, key)) return object.items[i + 1];
   }
   return {};
 }

@@ -1,5 +1,7 @@
 #include "engine/copy/record_cells.h"
 
+#include <algorithm>
+
 #include "base/utf8.h"
 #include "engine/copy/json_cells.h"
 #include "engine/copy/line_cells.h"
@@ -11,6 +13,10 @@ namespace {
 using Kind = Cell::Kind;
 
 bool is_utf8(std::string_view text) { return valid_utf8_size(text) == text.size(); }
+
+bool holds_objects(const Cell& value) {
+  return value.kind == Kind::Array && !value.items.empty() && value.items.front().kind == Kind::Object;
+}
 
 Error bad_encoding() {
   return {ErrorKind::BadCopyData, "the text is not valid UTF-8, or holds a zero byte",
@@ -131,6 +137,10 @@ class Splitter {
       }
     }
     if (shape_.options.has_role || shape_.options.json_auto) return;
+    if (found == 0 && std::ranges::any_of(items, holds_objects)) {
+      throw Error(ErrorKind::BadCopyData, "it has none of the columns to load, and seems to wrap the rows",
+                  "Each row is an object: one a line, or all in one array. If this is a row, add JSON 'auto'.");
+    }
     // Beside a column that is missing, an unknown key is most likely its name misspelled.
     if (unknown && found < columns_.size() && !target_.is_listed) {
       throw Error(ErrorKind::BadCopyData, "the table has no " + column_place(*unknown),

@@ -133,6 +133,11 @@ std::optional<Record> RecordReader::next_line(const Dialect& dialect) {
   std::size_t end = find_end();
   // Two more bytes show the whole line break.
   while ((end == kNotFound || end + 2 > rest().size()) && read_more()) end = find_end();
+  // DOS ended a file with Ctrl-Z, and Windows still does when it joins files.
+  if (ended_ && dialect.format == CopyFormat::Csv && rest().ends_with('\x1A')) {
+    buffer_.pop_back();
+    end = find_end();
+  }
   if (rest().empty()) return std::nullopt;
   if (end == kNotFound) {
     fail("a quoted value is never closed", "Within quotes, write a quote twice, or name its escape with ESCAPE.");

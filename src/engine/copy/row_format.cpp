@@ -100,8 +100,9 @@ void RowFormat::append_csv_field(std::string& out, std::string_view text) const 
   const auto is_special = [this](char c) {
     return c == dialect_.delimiter || c == dialect_.quote || c == '\n' || c == '\r';
   };
-  // `\.` alone on a line would end the data.
-  if (text != dialect_.null_text && text != "\\." && std::ranges::none_of(text, is_special)) {
+  // `\.` alone on a line would end the data, and a byte-order mark would begin another file.
+  if (text != dialect_.null_text && text != "\\." && !text.starts_with(kUtf8Mark) &&
+      std::ranges::none_of(text, is_special)) {
     out += text;
     return;
   }

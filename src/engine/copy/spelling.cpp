@@ -44,6 +44,13 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string_view unpadded(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  while ((text = trimmed(text)).starts_with(kNoBreakSpace)) text.remove_prefix(kNoBreakSpace.size());
+  while ((text = trimmed(text)).ends_with(kNoBreakSpace)) text.remove_suffix(kNoBreakSpace.size());
+  return text;
+}
+
 bool is_digits(std::string_view text) {
   take_digits(text);
   return text.empty();

@@ -10,6 +10,8 @@
 namespace frazil::engine {
 
 std::string_view trimmed(std::string_view text);
+// Also without the no-break spaces of what was copied from a page.
+std::string_view unpadded(std::string_view text);
 
 // True of the empty text too.
 bool is_digits(std::string_view text);

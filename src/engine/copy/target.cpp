@@ -3,6 +3,8 @@
 #include <duckdb/parser/constraints/not_null_constraint.hpp>
 #include <duckdb/parser/parser.hpp>
 #include <duckdb/parser/statement/insert_statement.hpp>
+#include <unicode/stringoptions.h>
+#include <unicode/unistr.h>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -33,17 +35,35 @@ std::vector<TargetColumn> columns_of(const duckdb::TableCatalogEntry& table) {
   return columns;
 }
 
+bool equal_in_any_case(std::string_view a, std::string_view b) {
+  if (std::ranges::all_of(b, [](unsigned char c) { return c < 0x80; })) return equals_ignoring_case(a, b);
+  return icu::UnicodeString::fromUTF8(a).caseCompare(icu::UnicodeString::fromUTF8(b), U_FOLD_CASE_DEFAULT) == 0;
+}
+
+std::string run_together(std::string_view name) {
+  std::string letters(name);
+  std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  return letters;
+}
+
+template <typename Test>
+std::optional<std::size_t> first_named(const std::vector<TargetColumn>& columns, const Test& test) {
+  const auto found = std::ranges::find_if(columns, test, &TargetColumn::name);
+  if (found == columns.end()) return std::nullopt;
+  return found - columns.begin();
+}
+
 }  // namespace
 
 std::optional<std::size_t> CopyTarget::find(std::string_view name) const {
-  auto found = std::ranges::find(columns, name, &TargetColumn::name);
-  if (found == columns.end()) {
-    found = std::ranges::find_if(columns, [bare = trimmed(name)](const TargetColumn& column) {
-      return equals_ignoring_case(column.name, bare);
-    });
-  }
-  if (found == columns.end()) return std::nullopt;
-  return found - columns.begin();
+  if (const auto exact = first_named(columns, [&](const std::string& own) { return own == name; })) return exact;
+  return first_named(columns, [bare = unpadded(name)](const std::string& own) { return equal_in_any_case(own, bare); });
+}
+
+std::optional<std::size_t> CopyTarget::find_alike(std::string_view name) const {
+  if (const auto same = find(name)) return same;
+  const std::string letters = run_together(unpadded(name));
+  return first_named(columns, [&](const std::string& own) { return equal_in_any_case(run_together(own), letters); });
 }
 
 CopyTarget find_target(ClientContext& context, const CopyFrom& copy) {
@@ -85,9 +105,10 @@ ColumnMap map_by_name(const CopyTarget& target, std::span<const std::string> nam
 }
 
 void check_positions(const CopyTarget& target, std::span<const std::string> names) {
+  while (names.size() > target.columns.size() && names.back().empty()) names = names.first(names.size() - 1);
   if (target.is_listed || names.size() != target.columns.size()) return;
   for (std::size_t position = 0; position < names.size(); ++position) {
-    if (target.find(names[position]).value_or(position) == position) continue;
+    if (target.find_alike(names[position]).value_or(position) == position) continue;
     throw Error(ErrorKind::BadCopyData,
                 std::format("the header has {} in another place than the table, and other names that the table lacks",
                             column_place(names[position])),

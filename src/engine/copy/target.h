@@ -28,6 +28,8 @@ struct CopyTarget {
 
   // An exact match wins over one that differs in letter case or in the spaces around it.
   std::optional<std::size_t> find(std::string_view name) const;
+  // As "Unit Price" and UnitPrice resemble unit_price.
+  std::optional<std::size_t> find_alike(std::string_view name) const;
 };
 
 CopyTarget find_target(ClientContext& context, const CopyFrom& copy);

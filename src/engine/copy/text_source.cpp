@@ -39,6 +39,7 @@ TextSource::TextSource(const std::string& source, CopyInput bytes, const CopyOpt
 void TextSource::read_delimiter_line() {
   const std::string_view line = reader_.peek_line();
   if (line.size() != 5 || !line.starts_with("sep=")) return;
+  if (shape_->options.delimiter && shape_->options.delimiter != line.substr(4)) return;
   shape_->options.delimiter = line.substr(4);
   shape_->dialect = dialect_of(shape_->options);
   reader_.next_line(shape_->dialect);
@@ -48,10 +49,13 @@ void TextSource::read_header(const CopyOptions& options) {
   Dialect& dialect = shape_->dialect;
   const int skipped = options.header_lines.value_or(0);
   const bool is_undeclared_csv = dialect.format == CopyFormat::Csv && !options.header_lines;
-  if (is_undeclared_csv && !options.delimiter) read_delimiter_line();
+  if (is_undeclared_csv) read_delimiter_line();
   // Programs send text with no header, and a lone value may well be its column's name.
   const bool may_have_names =
       options.header_lines ? skipped > 0 : dialect.format == CopyFormat::Csv || target_.columns.size() > 1;
+  // Blank lines above a lone column's name are no rows.
+  if (may_have_names && skipped <= 1 && is_header(target_, names_in(reader_.peek_line(), dialect)))
+    blank_is_row_ = false;
   // The last line that the statement skips may be the header, and so may the first that it does not.
   for (int number = 1; number <= skipped + 1; ++number) {
     const bool is_skipped = number <= skipped;
@@ -69,10 +73,10 @@ void TextSource::read_header(const CopyOptions& options) {
         if (is_undeclared_csv && names.size() > 1) header_ = record->text;
         return;
       }
-      if (is_undeclared_csv) {
+      if (dialect.format == CopyFormat::Csv && may_have_names && !is_skipped) {
         check_no_header_in(reader_.buffered(), reader_.line(), dialect, target_);
-        check_not_misspelled(target_, names);
       }
+      if (is_undeclared_csv) check_not_misspelled(target_, names);
       if (number == skipped) check_positions(target_, names);
     } catch (const Error& error) {
       throw error.in(place_of(shape_->source, record->line));
@@ -92,8 +96,13 @@ void TextSource::check_is_row(const Record& record) const {
                 "Load joined files one by one, or by a glob. If the line is a row, add HEADER.")
         .in(place_of(shape_->source, record.line));
   }
-  if (shape_->dialect.format == CopyFormat::Csv && shape_->source != kClientSource && !options.has_role &&
-      !options.null_text && !options.empty_as_null && has_only_delimiters(record.text, shape_->dialect)) {
+  if (shape_->dialect.format != CopyFormat::Csv || shape_->source == kClientSource || options.has_role) return;
+  if (record.text.starts_with(kUtf8Mark)) {
+    throw Error(ErrorKind::BadCopyData, "it has a byte-order mark, as if another file began here",
+                "Load joined files one by one, or by a glob. If the mark is part of a value, put that in quotes.")
+        .in(place_of(shape_->source, record.line));
+  }
+  if (!options.null_text && !options.empty_as_null && has_only_delimiters(record.text, shape_->dialect)) {
     throw Error(ErrorKind::BadCopyData, "the row is empty: it has only delimiters",
                 "Add IGNOREBLANKLINES to pass over such lines, or NULL '' to load them as rows of NULLs.")
         .in(place_of(shape_->source, record.line));

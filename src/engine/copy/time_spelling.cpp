@@ -1,5 +1,7 @@
 #include "engine/copy/time_spelling.h"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <format>
@@ -23,11 +25,21 @@ constexpr auto kAutoDates =
     std::to_array<std::string_view>({"YYYY MM DD", "YYYY MON DD", "MON DD YYYY", "DD MON YYYY", "MM DD YYYY",
                                      "MON DD YY", "DD MON YY", "MM DD YY", "YYMMDD", "YYYYMMDD", "YYYY DDD"});
 
+// Excel and Java spell some parts otherwise, and their minutes would pass for the month.
+std::string foreign_part_in(const std::string& codes) {
+  static const RE2 kSecondMonth("%[HI]:%m|%[mbB].*%[mbB]");
+  static const RE2 kLoneLetter("(?i)(?:^|[^%a-z]|%m)([mdh])(?:[^a-z]|$)");
+  if (RE2::PartialMatch(codes, kSecondMonth)) return "MM is the month, and minutes are MI";
+  std::string letter;
+  return RE2::PartialMatch(codes, kLoneLetter, &letter) ? letter + " is no part of a date" : "";
+}
+
 void add_formats(std::vector<StrpTimeFormat>& formats, std::string_view spelling) {
   for (const std::string& codes : to_strptime(spelling)) {
     StrpTimeFormat& format = formats.emplace_back();
     format.format_specifier = codes;
     std::string fault = duckdb::StrTimeFormat::ParseFormatSpecifier(codes, format);
+    if (fault.empty()) fault = foreign_part_in(codes);
     if (!codes.contains('%')) fault = "it has no part of a date";
     if (fault.empty()) continue;
     throw Error(ErrorKind::InvalidArgument, std::format("the date or time format '{}' is invalid: {}", spelling, fault),

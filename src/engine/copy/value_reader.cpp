@@ -44,6 +44,9 @@ std::string hint_for(std::string_view text, const LogicalType& type) {
   if (text.find_first_of("0123456789") == std::string_view::npos) {
     return "If this text means that there is no value, say so with the option NULL 'text'.";
   }
+  if (type.IsIntegral() && text.contains("E+")) {
+    return "A spreadsheet has cut this number short to scientific notation. Format its column as text, and save again.";
+  }
   if (type.IsIntegral()) return "The column takes whole numbers within its range, with no thousands separator.";
   if (type.IsNumeric()) {
     return "Write numbers within the column's range with a decimal point, not a comma, and with no thousands separator "
@@ -111,7 +114,7 @@ std::optional<std::string_view> ValueReader::screen(const Cell& cell, const Logi
     return store.keep("\\x" + std::string(cell.text));
   }
   if (type.InternalType() == duckdb::PhysicalType::VARCHAR) return cell.text;
-  const std::string_view text = trimmed(cell.text);
+  const std::string_view text = unpadded(cell.text);
   if (type.IsIntegral()) return spells_integer(text) ? std::optional(text) : std::nullopt;
   if (type.IsFloating()) return overflows_float(text, type) ? std::nullopt : std::optional(text);
   if (type.id() == LogicalTypeId::DECIMAL && truncates_decimals_) {
