@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/config_file.h"
@@ -59,6 +61,15 @@ Error in_own_words(const CLI::ConfigError& error) {
 
 const char* not_empty(const std::string& value) { return value.empty() ? "it cannot be empty" : ""; }
 
+// CLI11 would read 1,5GB as 15GB, and 010GB as octal.
+const char* plain_size(const std::string& value) {
+  const std::string_view unit =
+      std::string_view(value).substr(std::min(value.find_first_not_of("0123456789"), value.size()));
+  const bool is_plain =
+      !value.starts_with('0') && std::ranges::all_of(unit, [](char c) { return c == ' ' || is_ascii_letter(c); });
+  return is_plain ? "" : "give a whole number and a unit, such as 4GB or 1536MB";
+}
+
 // They belong to the program, not to a verb, so that they are the top-level keys of the config file.
 void add_common_options(CLI::App& app, CommonOptions& common) {
   const auto enough_memory = [](const std::string& bytes) {
@@ -86,6 +97,7 @@ void add_common_options(CLI::App& app, CommonOptions& common) {
   app.add_option("--memory-limit", common.engine.memory_limit, "Memory for queries (default: 80% of the machine's)")
       ->type_name("SIZE")
       ->transform(CLI::AsSizeValue(false).description(""))
+      ->transform(CLI::Validator(plain_size, ""))  // the last transform runs first
       ->check(enough_memory);
 }
 

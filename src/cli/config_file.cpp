@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <format>
 #include <istream>
+#include <ranges>
 #include <utility>
 
 #include "base/error.h"
@@ -19,23 +20,19 @@ namespace frazil::cli {
 namespace {
 
 constexpr std::size_t kMaxConfigBytes = std::size_t{16} << 20U;
+constexpr std::ptrdiff_t kMaxDots = 1000;
 
-// The parser would seek in a stream, and the file may be a pipe from a store of secrets.
-std::string config_text(std::istream& file) {
-  std::string text;
-  for (char c = 0; file.get(c); text += c) {
-    if (text.size() == kMaxConfigBytes) {
-      throw Error(ErrorKind::LimitExceeded, std::format("it is larger than {} MB", kMaxConfigBytes >> 20U));
-    }
+// The parser recurses for each part of a dotted key.
+void check_dots(std::string_view text) {
+  for (const auto [index, line] : text | std::views::split('\n') | std::views::enumerate) {
+    if (std::ranges::count(line, '.') <= kMaxDots) continue;
+    throw Error(ErrorKind::LimitExceeded, std::format("line {} has more than {} dots", index + 1, kMaxDots));
   }
-  const std::string_view valid = std::string_view(text).substr(0, valid_utf8_size(text));
-  if (valid.size() == text.size()) return text;
-  throw Error(ErrorKind::Syntax, std::format("line {} is not UTF-8", std::ranges::count(valid, '\n') + 1),
-              "Save the file as UTF-8.");
 }
 
 // The parser's own description of a fault quotes what it saw.
 toml::table parse_toml(std::string_view text) {
+  check_dots(text);
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -113,6 +110,20 @@ void check_connections(const stream::ConnectionSettings& settings) {
 }
 
 }  // namespace
+
+// The parser would seek in a stream, and the file may be a pipe from a store of secrets.
+std::string config_text(std::istream& file) {
+  std::string text;
+  for (char c = 0; file.get(c); text += c) {
+    if (text.size() == kMaxConfigBytes) {
+      throw Error(ErrorKind::LimitExceeded, std::format("it is larger than {} MB", kMaxConfigBytes >> 20U));
+    }
+  }
+  const std::string_view valid = std::string_view(text).substr(0, valid_utf8_size(text));
+  if (valid.size() == text.size()) return text;
+  throw Error(ErrorKind::Syntax, std::format("line {} is not UTF-8", std::ranges::count(valid, '\n') + 1),
+              "Save the file as UTF-8.");
+}
 
 ConfigFile read_config_file(std::istream& text) {
   std::vector<ConfigEntry> entries;

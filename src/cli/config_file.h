@@ -27,6 +27,9 @@ struct ConfigFile {
   std::vector<ConfigEntry> options;
 };
 
+// Throws LimitExceeded, or Syntax unless it is UTF-8.
+std::string config_text(std::istream& file);
+
 // Reads TOML. Throws Syntax or InvalidArgument, naming a line or a key but never a value, which may be a secret.
 ConfigFile read_config_file(std::istream& text);
 

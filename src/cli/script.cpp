@@ -7,6 +7,7 @@
 #include <fstream>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "base/error.h"
 #include "cli/interrupt.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr std::size_t kPieceSize = std::size_t{64} * 1024;
 constexpr std::size_t kFilePieceSize = std::size_t{1} << 20U;
 constexpr std::size_t kMaxStatementMb = 32;
+constexpr std::size_t kMaxStatementSize = kMaxStatementMb << 20U;
 
 bool ends_data(std::string_view line) {
   return line.starts_with("\\.") && line.find_first_not_of(" \t\r\n", 2) == std::string_view::npos;
@@ -42,7 +44,7 @@ std::string read_file_piece(std::ifstream& file, const std::string& path) {
 }
 
 void check_statement_size(std::string_view text) {
-  if (text.size() <= kMaxStatementMb << 20U) return;
+  if (text.size() <= kMaxStatementSize) return;
   throw Error(ErrorKind::LimitExceeded, "a statement is over the limit of " + std::to_string(kMaxStatementMb) + " MB",
               "Is a quote or a comment left open? Load many rows with COPY.");
 }
@@ -98,21 +100,29 @@ std::optional<sql::ScriptStatement> Script::next(sql::Backslash backslash) {
 }
 
 void Script::begin_data() {
-  data_ = !has_own_input_ || finds_end_of_data() ? Data::Inline : Data::StandardInput;
-  if (data_ == Data::Inline) after_copy_ = next_line().value_or("");
+  if (!splitter_.rest().contains('\n') && splitter_.rest().contains("\r\\.\r")) {
+    throw Error(ErrorKind::Syntax, "a carriage return alone ends no line of a script's data: use LF or CRLF");
+  }
+  data_ = !has_own_input_ || may_find_end_of_data() ? Data::Inline : Data::StandardInput;
+  if (data_ == Data::Inline) after_copy_ = next_line(kMaxStatementSize + 1).value_or("");
+  check_statement_size(after_copy_);
+  is_within_line_ = false;
 }
 
 std::string Script::read_data() {
   if (data_ == Data::StandardInput) return read_standard_input();
   std::string piece;
   while (data_ == Data::Inline && piece.size() < kPieceSize) {
-    const std::optional<std::string_view> line = next_line();
-    if (line && !ends_data(*line)) {
+    const std::optional<std::string_view> line = next_line(kPieceSize);
+    if (line && (is_within_line_ || !ends_data(*line))) {
       piece += *line;
-    } else {
-      splitter_.put_back(after_copy_);
-      data_ = Data::None;
+      is_within_line_ = !line->ends_with('\n');
+      continue;
     }
+    splitter_.put_back(std::exchange(after_copy_, {}));
+    data_ = Data::None;
+    if (!line && has_own_input_)
+      throw Error(ErrorKind::BadCopyData, "the script ends within the data, before a line of \\.");
   }
   return piece;
 }
@@ -123,18 +133,20 @@ void Script::read_more(Awaiting awaiting) {
   splitter_.append(piece);
 }
 
-bool Script::finds_end_of_data() {
+// What goes on for longer than any statement is taken for data, so that a large dump need not be held in memory.
+bool Script::may_find_end_of_data() {
   for (std::size_t searched = 0; !holds_end_of_data(splitter_.rest().substr(searched));) {
     if (splitter_.is_closed()) return false;
+    if (splitter_.rest().size() > kMaxStatementSize) return true;
     searched = std::max<std::size_t>(splitter_.rest().size(), 2) - 2;
     read_more(Awaiting::Data);
   }
   return true;
 }
 
-std::optional<std::string_view> Script::next_line() {
+std::optional<std::string_view> Script::next_line(std::size_t most) {
   while (true) {
-    const std::optional<std::string_view> line = splitter_.take_line();
+    const std::optional<std::string_view> line = splitter_.take_line(most);
     if (line || splitter_.is_closed()) return line;
     read_more(Awaiting::Data);
   }

@@ -41,14 +41,15 @@ class Script {
   enum class Data : std::uint8_t { None, Inline, StandardInput };
 
   void read_more(Awaiting awaiting);
-  bool finds_end_of_data();
-  std::optional<std::string_view> next_line();
+  bool may_find_end_of_data();
+  std::optional<std::string_view> next_line(std::size_t most);
 
   Reader read_;
   bool has_own_input_ = false;  // so standard input is free for data
   sql::Splitter splitter_;
   Data data_ = Data::None;
-  std::string after_copy_;  // the rest of the line that the COPY ended on
+  bool is_within_line_ = false;  // of the data
+  std::string after_copy_;       // the rest of the line that the COPY ended on
 };
 
 }  // namespace frazil::cli

@@ -106,7 +106,11 @@ std::string read_config_text(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file && errno == ENOENT) return "";
   std::string text;
-  for (std::string line; std::getline(file, line);) text += line + '\n';
+  try {
+    text = config_text(file);
+  } catch (const Error& error) {
+    throw error.in(path);
+  }
   if (!file.eof()) throw config_failure("read", path);
   return text;
 }

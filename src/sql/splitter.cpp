@@ -29,10 +29,11 @@ std::optional<ScriptStatement> Splitter::next(Backslash backslash) {
   return std::nullopt;
 }
 
-std::optional<std::string_view> Splitter::take_line() {
-  const std::size_t line_break = buffer_.find('\n', start_);
-  if (line_break != std::string::npos) return take(line_break + 1);
-  if (closed_ && !rest().empty()) return take(buffer_.size());
+std::optional<std::string_view> Splitter::take_line(std::size_t most) {
+  const std::string_view text = rest().substr(0, most);
+  const std::size_t line_break = text.find('\n');
+  if (line_break != std::string_view::npos) return take(start_ + line_break + 1);
+  if (text.size() == most || (closed_ && !text.empty())) return take(start_ + text.size());
   return std::nullopt;
 }
 

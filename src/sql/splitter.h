@@ -25,9 +25,9 @@ class Splitter {
   // Nothing if no whole statement is left.
   std::optional<ScriptStatement> next(Backslash backslash = Backslash::Plain);
 
-  // For data that follows a statement: the text up to and with the next line break, if that has arrived.
-  // It is good until the next call.
-  std::optional<std::string_view> take_line();
+  // For data that follows a statement: the text up to and with the next line break, or the first `most` bytes of that,
+  // if they have arrived. It is good until the next call.
+  std::optional<std::string_view> take_line(std::size_t most);
   void put_back(std::string_view line);
 
   // What has arrived and was not handed out.

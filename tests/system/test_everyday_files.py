@@ -28,6 +28,8 @@ def test_a_script_runs_the_same_or_says_why_not(lake, tmp_path):
             None,
         ),
         ("SELECT 1 AS “one”", "curly quote"),
+        ("SELECT 5 \u2013n FROM range(1) r(n)", "no minus"),
+        (SCRIPT.replace("\n", "\r"), "carriage return"),
         (SCRIPT.encode("utf-16"), "UTF8"),
         (SCRIPT.encode("latin-1"), "UTF-8"),
     ]:
@@ -49,6 +51,9 @@ def test_a_config_file_means_the_same_or_says_why_not(lake, tmp_path):
         (config + "threads = 2\n", "line 4"),
         (config.encode("utf-16"), "line 1 is not UTF-8"),
         (config.encode("latin-1"), "line 2 is not UTF-8"),
+        (config + "memory-limit = '1,5GB'", "whole number"),
+        (config + "memory-limit = '010GB'", "whole number"),
+        ("a" + ".a" * 200_000 + " = 1", "line 1 has more than 1000 dots"),
         ("#" * 17 * MB, "16 MB"),
     ]:
         (tmp_path / "frazil.toml").write_bytes(encoded(content))
@@ -66,6 +71,7 @@ def test_ingest_reads_a_schema_and_records_or_says_why_not(lake, tmp_path):
         (good.encode("utf-16"), "", "is UTF-16"),
         (good.encode("latin-1"), "", "not UTF-8"),
         (good.replace("]}", "],}"), "", "line 6"),
+        (good.replace('"café"', "“café”"), "", "curly quote"),
         (good + " " * 2 * MB, "", "2 MiB"),
         ("\ufeff" + good.replace("\n", "\r\n"), lines([0]), "Delivered 1 record"),
         (good, gzip.compress(lines([9]).encode()), "compressed"),
@@ -107,6 +113,22 @@ def test_copy_refuses_what_is_past_a_limit_within_bounded_memory(lake, tmp_path,
     copy = f"CREATE TEMP TABLE t (n int, s varchar); COPY t FROM '{tmp_path / name}'"
     output, memory = run_measured(lake, "sql", "-c", copy)
     assert cause in output and "line 1" in output and memory < 1024 * MB
+
+
+def test_a_scripts_data_is_read_as_it_is_loaded(lake, tmp_path):
+    start = b"CREATE TEMP TABLE t (s varchar);\nCOPY t FROM STDIN;\n"
+    with open(tmp_path / "script.sql", "wb") as script:
+        script.write(start)
+        script.truncate(8000 * MB)
+    output, memory = run_measured(lake, "sql", "-f", tmp_path / "script.sql")
+    assert "longer than 256 MB" in output and memory < 1024 * MB
+
+    # Where a long line is cut, a piece of it may look like the end of the data.
+    rows = b"x" * (MB - 1) + b"\\\\.\n" + b"y" * 40 * MB + b"\n"
+    (tmp_path / "script.sql").write_bytes(start + rows + b"\\.\nSELECT len(s) FROM t")
+    assert lake.sql("", "-f", tmp_path / "script.sql") == [(MB + 1,), (40 * MB,)]
+    (tmp_path / "script.sql").write_bytes(start + rows)
+    assert "ends within the data" in lake.error("", "-f", tmp_path / "script.sql")
 
 
 def test_a_long_statement_or_record_takes_little_memory(lake, tmp_path):

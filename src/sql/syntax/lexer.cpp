@@ -15,6 +15,7 @@ namespace {
 // The byte-order mark, and the no-break and zero-width spaces of text that was copied from a page.
 constexpr auto kWideSpaces = std::to_array<std::string_view>({"\uFEFF", "\u00A0", "\u202F", "\u200B"});
 constexpr auto kCurlyQuotes = std::to_array<std::string_view>({"\u2018", "\u2019", "\u201C", "\u201D"});
+constexpr auto kDashes = std::to_array<std::string_view>({"\u2013", "\u2014", "\u2212"});
 constexpr auto kNowhere = std::string_view::npos;
 
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
@@ -107,13 +108,21 @@ std::string string_value(std::string_view source, Backslash backslash) {
   return std::string(source.substr(tag_size, source.size() - (2 * tag_size)));
 }
 
+// What a word processor makes of quotes and hyphens would pass for letters of a name.
+void check_typed_plainly(std::string_view word) {
+  const auto is_in_word = [&](std::string_view character) { return word.contains(character); };
+  if (std::ranges::any_of(kCurlyQuotes, is_in_word)) {
+    throw Error(ErrorKind::Syntax, "a curly quote is no quote in SQL", "Type ' around a string, and \" around a name.");
+  }
+  if (std::ranges::any_of(kDashes, is_in_word)) {
+    throw Error(ErrorKind::Syntax, "a dash is no minus in SQL", "Type - to subtract, and -- before a comment.");
+  }
+}
+
 std::string token_value(TokenKind kind, std::string_view source, Backslash backslash) {
   switch (kind) {
     case TokenKind::Word:
-      if (std::ranges::any_of(kCurlyQuotes, [&](std::string_view quote) { return source.contains(quote); })) {
-        throw Error(ErrorKind::Syntax, "a curly quote is no quote in SQL",
-                    "Type ' around a string, and \" around a name.");
-      }
+      check_typed_plainly(source);
       return to_lower(source);
     case TokenKind::QuotedName:
       if (source == "\"\"") throw Error(ErrorKind::Syntax, "a quoted name cannot be empty");

@@ -62,11 +62,12 @@ class BlankOverriddenMembers {
   std::vector<Member> members_;  // of the objects that are open
 };
 
-// simdjson refuses such a document before it has a position.
-std::size_t find_broken_string(std::string_view text) {
+// The first control character within a string, or character beyond ASCII outside one. simdjson gives no position.
+std::size_t find_misplaced_character(std::string_view text) {
   bool in_string = false;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    if (in_string && static_cast<unsigned char>(text[i]) < ' ') return i;
+    const auto byte = static_cast<unsigned char>(text[i]);
+    if (in_string ? byte < ' ' : byte >= 0x80) return i;
     if (text[i] == '"') in_string = !in_string;
     if (text[i] == '\\') ++i;
   }
@@ -74,6 +75,11 @@ std::size_t find_broken_string(std::string_view text) {
 }
 
 JsonFault explain_fault(simdjson::error_code error, std::string_view text, std::size_t offset) {
+  const std::size_t misplaced = find_misplaced_character(text);
+  for (const std::string_view character : {"\u201C", "\u201D", "\u00A0"}) {
+    if (text.substr(misplaced).starts_with(character))
+      return {"JSON takes no curly quote or no-break space", misplaced};
+  }
   switch (error) {
     case simdjson::MEMALLOC:
       throw std::bad_alloc();
@@ -81,7 +87,7 @@ JsonFault explain_fault(simdjson::error_code error, std::string_view text, std::
       return {"the text is not UTF-8", valid_utf8_size(text)};
     case simdjson::UNCLOSED_STRING:
     case simdjson::UNESCAPED_CHARS:
-      return {"a string is not closed, or holds a control character", find_broken_string(text)};
+      return {"a string is not closed, or holds a control character", misplaced};
     case simdjson::STRING_ERROR:
       return {"a string has a bad escape, or half of a surrogate pair", offset};
     case simdjson::DEPTH_ERROR:
