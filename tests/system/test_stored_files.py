@@ -9,7 +9,15 @@ import pyarrow.parquet as pq
 import pytest
 
 from harness import local_path, table_properties
-from manifests import current_snapshot, live_files, manifest_list, metric, rewrite_manifests, turn_into_equality_deletes
+from manifests import (
+    current_snapshot,
+    live_files,
+    manifest_list,
+    metric,
+    read_avro,
+    rewrite_manifests,
+    turn_into_equality_deletes,
+)
 
 V3 = table_properties(3)
 
@@ -194,6 +202,25 @@ def test_a_changed_row_keeps_its_id_and_takes_the_new_sequence_number(lake, chan
         INSERT INTO t VALUES (1, 'a', 0), (2, 'a', 0), (3, 'a', 0); {change}""")
     lineage = lake.sql("SELECT id, _row_id, _last_updated_sequence_number FROM t ORDER BY id")
     assert lineage == [(1, 0, 1), (2, 1, 2), (3, 2, 1)]
+
+
+def test_merged_manifests_keep_the_ids_and_data_sequence_number_of_a_file_compacted_in_v2(lake):
+    lake.sql("""CREATE TABLE t (id int) TABLE PROPERTIES ('format-version'='2', 'commit.manifest.min-count-to-merge'='3');
+        BEGIN; INSERT INTO t VALUES (1), (2); INSERT INTO t VALUES (3); COMMIT""")
+    assert lake.sql("OPTIMIZE t")[0][0] == 2
+    lake.sql(f"ALTER TABLE t SET {V3}; INSERT INTO t VALUES (10)")
+    old_rows = "SELECT id, _row_id, _last_updated_sequence_number FROM t WHERE id < 10 ORDER BY id"
+    before = lake.sql(old_rows)
+    assert [sequence for _, _, sequence in before] == [1, 1, 1]
+    assert len(manifest_list(lake, "t")) == 2
+
+    lake.sql("INSERT INTO t VALUES (11)")
+    (merged,) = manifest_list(lake, "t")
+    (compacted,) = [entry for entry in read_avro(merged["manifest_path"]) if entry["data_file"]["record_count"] == 3]
+    assert (compacted["sequence_number"], compacted["file_sequence_number"]) == (1, 2)
+    assert lake.sql(old_rows) == before
+    assert lake.sql("SELECT count(DISTINCT _row_id) FROM t") == [(5,)]
+    lake.check()
 
 
 def test_an_equality_delete_matches_null_with_null_and_stays_in_its_partition(lake):

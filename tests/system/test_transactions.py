@@ -74,6 +74,15 @@ def test_rows_written_and_changed_in_one_transaction_are_right_for_another_engin
     assert sorted(table.scan().to_arrow()["id"].to_pylist()) == [30, 40]
 
 
+def test_a_file_that_its_own_transaction_empties_is_gone_for_every_reader(lake, version):
+    lake.sql(f"""CREATE TABLE t (id int) {table_properties(version)};
+        BEGIN; INSERT INTO t VALUES (10), (20); UPDATE t SET id = 30 WHERE id = 10; DELETE FROM t WHERE id = 20; COMMIT""")
+    table = other_engine(lake, "t")
+    assert len(table.snapshots()) == 1
+    assert table.scan().to_arrow()["id"].to_pylist() == [30]
+    assert lake.sql("SELECT id FROM t") == [(30,)]
+
+
 @on_every_backend
 def test_serializable_depends_on_what_the_filters_let_through(lake, server):
     lake.sql("CREATE TABLE t PARTITIONED BY (p) AS SELECT id, id / 10 AS p FROM range(30) r(id)")

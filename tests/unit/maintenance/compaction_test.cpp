@@ -115,6 +115,27 @@ TEST_P(CompactionTest, IsNotBlockedByOtherFilesDeletesOrByEqualityDeletes) {
   EXPECT_THAT(contents(), SizeIs(40));
 }
 
+TEST_P(CompactionTest, IsNotBlockedWhenTheDeletesOfAFileThatItLeavesAreReplacedTwice) {
+  alter(table::AddPartitionField{{"id", iceberg::parse_transform("truncate[100]")}});
+  run(insert({1, 2}));
+  run(insert({3, 4}));
+  run(insert({100, 101, 102, 103}));
+  run(erase({100}));
+  before_commit([&] {
+    rival_runs(erase({101}));
+    rival_runs(erase({102}));
+    delete_by_equality(1);
+  });
+
+  Transaction transaction(lake, {});
+  engine::Connection connection(executor);
+  connection.begin(transaction);
+  EXPECT_EQ(compact(lake, connection, named(), id_in({1}), table::never_cancelled).files_rewritten, 2);
+  EXPECT_THAT(catalog.script, IsEmpty());
+  EXPECT_EQ(contents(), (Contents{{2, 0}, {3, 0}, {4, 0}, {103, 0}}));
+  EXPECT_THAT(row(103).task.deletes, SizeIs(1));
+}
+
 TEST_P(CompactionTest, DropsThePieceWhoseFileAnotherWriterRemoved) {
   run(insert({1}));
   run(insert({2, 3}));
