@@ -28,7 +28,8 @@ class Soak:
         self.lake, self.chance = Lake(folder / "warehouse", "--threads", "1"), random.Random(seed)
         self.writers = [Writer(number, self.chance) for number in range(WRITERS)]
         self.producer = Producer(folder / "events.log")
-        self.workers = [*self.writers, self.producer, Maintainer(self.chance), Maintainer(self.chance)]
+        self.maintainers = [Maintainer(self.chance), Maintainer(self.chance)]
+        self.workers = [*self.writers, self.producer, *self.maintainers]
         self.nodes = []
         self.window = 0.1  # the longest wait for a kill, in seconds
         self.tally = Counter()
@@ -79,6 +80,7 @@ class Soak:
 
     def settle(self, outcomes):
         """Checks what the turn left, and does again what it left undone. The next turn's check covers that."""
+        self.tally.update(f"compactions and clean-ups {outcomes[each]}" for each in self.maintainers)
         node = self.chance.choice(self.nodes)
         for worker, has_landed in self.landed(node).items():
             outcome = outcomes[worker]
@@ -115,6 +117,7 @@ class Soak:
                 node.hang_up()
             statuses = [node.stop() for node in self.nodes]
         assert statuses == [0] * SERVERS
+        assert self.tally["compactions and clean-ups done"] > self.tally["compactions and clean-ups refused"]
         self.check_the_end()
         return self.tally
 

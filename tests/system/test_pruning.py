@@ -153,6 +153,8 @@ def test_random_conditions_select_and_delete_the_same_rows_with_and_without_prun
                 # A DELETE also drops, unread, the files whose bounds prove that every row matches.
                 with connection.transaction(force_rollback=True):
                     deleted = connection.execute(f"DELETE FROM t WHERE {condition}").rowcount
-                assert deleted == len(expected), f"{kind.type}: DELETE WHERE {condition}"
+                    left = connection.execute("SELECT id FROM t ORDER BY id").fetchall()
+                kept = [row[:1] for row in truths if not row[place]]
+                assert (deleted, left) == (len(expected), kept), f"{kind.type}: DELETE WHERE {condition}"
             lake.check()
             connection.execute("DROP TABLE t")

@@ -13,10 +13,10 @@ ORDERS = "SELECT id, amount FROM shop.orders {} ORDER BY id;"
 PEOPLE = "SELECT id, name, tier, facts.born::int, _row_id, _last_updated_sequence_number FROM people ORDER BY id;"
 
 
-@pytest.fixture(params=["0.1.0"])
+@pytest.fixture(params=sorted(archive.name for archive in ARCHIVES.iterdir()))
 def lake(request):
     with lake_at_home() as lake:
-        with tarfile.open(ARCHIVES / f"{request.param}.tar.xz") as archive:
+        with tarfile.open(ARCHIVES / request.param) as archive:
             archive.extractall(HOME, filter="data")
         lake.check()
         yield lake

@@ -30,6 +30,14 @@ std::string copy_of(const catalog::TableName& name, bool is_table) {
   return std::string("COPY (SELECT ") + columns + " FROM " + name.to_string() + " ORDER BY 1, 2) TO STDOUT";
 }
 
+State other_schemas(catalog::Catalog& catalog) {
+  State schemas;
+  for (const std::string& schema : catalog.list_schemas()) {
+    if (schema != catalog::kDefaultSchema) schemas[schema] = "a schema";
+  }
+  return schemas;
+}
+
 }  // namespace
 
 Process::Parts::Parts(const std::string& warehouse, FaultPlan& plan, bool one_table_at_a_time)
@@ -79,8 +87,8 @@ void Process::push(const std::string& table, const std::string& key, const std::
 }
 
 State Process::entries() {
-  State entries;
   catalog::Catalog& catalog = lake().catalog();
+  State entries = other_schemas(catalog);
   for (const catalog::TableName& name : catalog.list_tables(catalog::kDefaultSchema)) {
     entries[name.table] = lake().load(name).metadata_location;
   }
@@ -91,7 +99,7 @@ State Process::entries() {
 }
 
 State Process::state() {
-  State state;
+  State state = other_schemas(lake().catalog());
   for (const catalog::TableName& name : lake().catalog().list_tables(catalog::kDefaultSchema)) {
     EXPECT_THAT(table::check_table(lake(), name), testing::IsEmpty());
     state[name.table] = sql(copy_of(name, true));

@@ -15,6 +15,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "faults/disk.h"
 #include "faults/writes.h"
@@ -128,16 +129,28 @@ class Sweep : public testing::TestWithParam<Write> {
       EXPECT_EQ(state, after);
     }
     if (!has_landed) write.run(writer, input);
-    const Image durable = disk.after_power_cut(Disk::Names::AsSynced);
+    std::vector cuts{cut_now()};
     if (has_landed) {
       (write.next ? write.next : write.run)(writer, input);
+      cuts.push_back(cut_now());
       EXPECT_EQ(look(), after);
     }
     if (write.leaves_no_garbage) {
       EXPECT_EQ(data_files(), tidy_files);
     }
-    boot_from(durable);
-    EXPECT_EQ(look(), after) << "after a power cut";
+    for (const auto& [durable, entries] : cuts) {
+      boot_from(durable);
+      // A compaction changes no row, so only this would show its loss.
+      EXPECT_EQ(reader.entries(), entries) << "after a power cut";
+      EXPECT_EQ(look(), after) << "after a power cut";
+    }
+  }
+
+  // What a power cut would leave, and the metadata files that must then be current.
+  std::pair<Image, State> cut_now() {
+    std::pair cut{disk.after_power_cut(Disk::Names::AsSynced), reader.entries()};
+    reader.stop();
+    return cut;
   }
 
   void boot_from(const Image& image) {

@@ -36,6 +36,8 @@ std::vector<Write> definitions() {
   const Action t = table_with_rows("t", kV3);
   return {
       {"FirstTableOfAWarehouse", {}, t, touch("t")},
+      {"CreateSchema", {t}, script("CREATE SCHEMA shop"), touch("t")},
+      {"DropSchema", {t, script("CREATE SCHEMA shop")}, script("DROP SCHEMA shop"), touch("t")},
       {"AddColumn", {t}, script("ALTER TABLE t ADD tier int DEFAULT 7"), touch("t")},
       {"RenameTable", {t}, script("ALTER TABLE t RENAME TO u"), touch("u")},
       {"ReplaceView",
