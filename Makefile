@@ -137,6 +137,7 @@ $(DEPS)/duckdb/.installed: cmake/duckdb-requirements.txt | $(DEPS)/env/.installe
 	rm -rf $(@D)
 	$(DEPS)/env/bin/python -m pip download --quiet --no-deps --no-binary duckdb --require-hashes -r $< -d $(@D)
 	tar -xzf $(@D)/duckdb-*.tar.gz -C $(@D) --strip-components=4 $(addprefix duckdb-1.5.1/external/duckdb/, \
-	  src/include extension/parquet/include $(addprefix third_party/,fastpforlib parquet thrift) extension/tpch/dbgen/queries)
+	  src/include extension/parquet/include $(addprefix third_party/,fastpforlib parquet thrift) extension/tpch/dbgen/queries) \
+	  --wildcards '*/external/duckdb/third_party/*/LICENSE*'
 	rm $(@D)/duckdb-*.tar.gz
 	touch $@
