@@ -75,6 +75,7 @@ class Parser {
     }
     Node node{Kind::Enum};
     if (json.at("type") == "fixed") {
+      if (!json.at("size").is_number_unsigned()) fail("the size of a fixed type is not a whole number");
       node = {.kind = Kind::Fixed, .size = json.at("size").get<std::size_t>()};
     } else if (json.at("type") == "record") {
       node.kind = Kind::Record;

@@ -329,6 +329,8 @@ TEST(Manifest, RefusesSchemasAndCountsThatWouldNeverEnd) {
   EXPECT_THAT(read(R"({"type":"record","name":"r","fields":[{"name":"a","type":{"type":"array","items":"null"}}]})",
                    "\xFE\xFF\xFF\xFF\xFF\xFF\xFF\x7F"),
               fails_with(ErrorKind::Corrupt, "length"));
+  EXPECT_THAT(read(R"({"type":"fixed","name":"f","size":18446744073709551616})", "x"),
+              fails_with(ErrorKind::Corrupt, "not a whole number"));
 
   // Each of half a million blocks claims a million items.
   avro::Encoder blocks;
