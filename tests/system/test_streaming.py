@@ -162,6 +162,8 @@ def test_the_schema_and_properties_can_grow(lake):
     assert lake.sql("SELECT id, small, note FROM t ORDER BY id") == [(1, None, None), (2, 2**40, "kept")]
     narrower = schema(small={"type": "boolean"}, note={"type": "string"})
     assert "small" in lake.error(f"ALTER STREAMING TABLE t SET JSON SCHEMA '{narrower}'")
+    quoting = schema(small={"type": "integer"}, note={"type": ["string", "integer"]})
+    assert "JSON text at $.note" in lake.error(f"ALTER STREAMING TABLE t SET JSON SCHEMA '{quoting}'")
     lake.check()
 
 
@@ -190,6 +192,38 @@ def test_a_server_that_is_stopped_commits_what_it_has_read(lake, tmp_path):
         eventually(lambda: (statuses(lake)[0]["lag"] or "").endswith(" 0 bytes"))
         log.unlink()
     assert ids(lake) == [0, 1, 2]
+
+
+def test_a_log_that_is_rotated_before_any_server_runs_is_not_lost(lake, tmp_path):
+    lake.sql(create(f"FROM 'file://{tmp_path}/app.log' WITH (freshness = '100 ms')"))
+    (tmp_path / "app.log.1").write_text(lines([1, 2]))
+    (tmp_path / "app.log").write_text(lines([3]))
+    with Server(lake):
+        eventually(lambda: 3 in ids(lake))
+    assert ids(lake) == [1, 2, 3]
+
+
+def test_skipping_ahead_forgets_no_file_that_was_delivered(lake, tmp_path):
+    lake.sql(create(f"FROM 'file://{tmp_path}/app.log'"))
+    (tmp_path / "old.json").write_text(lines([1, 2]))
+    for _ in range(2):
+        assert lake.run("ingest", "t", tmp_path / "old.json").returncode == 0
+        lake.sql("ALTER STREAMING TABLE t PAUSE; ALTER STREAMING TABLE t RESUME FROM 'latest'")
+    assert ids(lake) == [1, 2]
+
+
+@pytest.mark.parametrize(
+    "start, rest, delivered",
+    [('{\n  "id": 1,', '\n  "ts": "2026-01-01T00:00:00Z"\n}\n', [1]), ('{"id": 1,\n', lines([2]), [2])],
+    ids=["completed", "abandoned"],
+)
+def test_a_record_that_was_cut_at_a_line_end_is_refused_once(lake, tmp_path, start, rest, delivered):
+    lake.sql(create())
+    for text in (start, start + rest):
+        (tmp_path / "a.json").write_text(text)
+        lake.run("ingest", "t", tmp_path / "a.json")
+    assert ids(lake) == delivered
+    assert lake.sql("SELECT count(*) FROM t_dead_letters") == [(1,)]
 
 
 def test_following_a_folder_is_shown_as_an_error(lake, tmp_path):

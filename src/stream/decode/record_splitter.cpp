@@ -12,6 +12,8 @@ namespace {
 // Enough to tell a record that is too large from one that fits and ends in a carriage return.
 constexpr std::size_t kMaxHeldBytes = kMaxRecordBytes + 2;
 constexpr std::size_t kMaxHeadBytes = std::size_t{64} << 10;
+// More zeros than a registry's frame begins with.
+constexpr std::string_view kShortestHole("\0\0\0\0\0\0\0\0", 8);
 
 // JSON begins with an ASCII character, which the wider encodings pad with zeros.
 bool is_wide_encoding(std::string_view head) {
@@ -71,6 +73,7 @@ std::span<const SplitRecord> RecordSplitter::feed(std::string_view piece) {
 std::span<const SplitRecord> RecordSplitter::finish() {
   feed({});
   if (state_ == SplitState::Start) begin_input({}, true);
+  if (phase_ == Phase::Between && !filler_.empty()) phase_ = Phase::Line;
   if (phase_ == Phase::Value && scanner_.bytes_past_line() >= 0) {
     end_cut_short();
   } else if (phase_ != Phase::Between) {
@@ -122,6 +125,11 @@ void RecordSplitter::split(std::string_view piece) {
 void RecordSplitter::skip_between() {
   for (; cursor_ < piece_.size(); ++cursor_) {
     const char c = piece_[cursor_];
+    if (state_ != SplitState::Array && (c == '\0' || c == kByteOrderMark.front() || !filler_.empty())) {
+      if (skip_filler(c)) continue;
+      phase_ = Phase::Line;
+      return;
+    }
     if (c != '\n' && is_blank(c)) {
       ++indent_;
       continue;
@@ -141,6 +149,19 @@ void RecordSplitter::skip_between() {
     }
     begin_record(here() + 1);
   }
+}
+
+// Files that were joined each keep their byte-order mark, and a log that was truncated under its writer has a hole.
+// False if the bytes prove to be neither.
+bool RecordSplitter::skip_filler(char c) {
+  filler_ += c;
+  const bool is_hole = filler_ == kShortestHole || (in_hole_ && filler_.front() == '\0');
+  if (!is_hole && filler_ != kByteOrderMark) {
+    return kShortestHole.starts_with(filler_) || kByteOrderMark.starts_with(filler_);
+  }
+  begin_record(here() + 1);
+  in_hole_ = is_hole;
+  return true;
 }
 
 void RecordSplitter::read_line() {
@@ -208,6 +229,8 @@ void RecordSplitter::begin_record(std::int64_t begin) {
   phase_ = Phase::Between;
   begin_ = begin;
   indent_ = 0;
+  filler_.clear();
+  in_hole_ = false;
   held_.clear();
 }
 

@@ -59,6 +59,7 @@ class RecordSplitter {
   void begin_input(std::string_view piece, bool ended);
   void split(std::string_view piece);
   void skip_between();
+  bool skip_filler(char c);
   void read_line();
   void read_value();
   void end_cut_short();
@@ -76,6 +77,8 @@ class RecordSplitter {
   std::int64_t begin_ = offset_;  // of the current record
   std::size_t indent_ = 0;        // of the current record
   ValueScanner scanner_;
+  std::string filler_;    // the bytes just passed, if they may yet prove to be no record's
+  bool in_hole_ = false;  // of zero bytes
 
   std::string head_;                // the start of the input, until it shows what follows
   std::string held_;                // the part of the current record that came in earlier pieces

@@ -76,6 +76,7 @@ void set_stream_schema(const Environment& environment, const catalog::TableName&
     const iceberg::TableMetadata& current = *next.current.metadata;
     const DecodeOptions& options = next.definition.decoding;
     GrownSchema grown = grow_schema(current.schema(), current.last_column_id, options.partition_column, parsed);
+    check_same_encodings(parse_record_schema(next.definition.schema), parsed);
     compile_plan(parsed, grown.schema, options);
     next.definition.schema = text.json;
     // Producers go on framing their records, wherever the table's schema now comes from.

@@ -1,5 +1,6 @@
 #include <array>
 #include <utility>
+#include <variant>
 
 #include "base/error_position.h"
 #include "base/text.h"
@@ -9,6 +10,7 @@
 #include "stream/delivery/schema_text.h"
 #include "stream/delivery/shards.h"
 #include "stream/schema/table_columns.h"
+#include "stream/source/files/ledger.h"
 
 namespace frazil::stream {
 namespace {
@@ -70,6 +72,10 @@ std::array<catalog::TableCommit, 2> plan_stream(const Environment& environment, 
   iceberg::Properties properties;
   if (!stream.source.empty() && others.start && others.start->at != Start::At::Earliest) {
     fix_start(environment, table, *others.start, definition, properties);
+  } else if (!stream.source.empty() && std::holds_alternative<FileAddress>(parse_source(stream.source))) {
+    // What is rotated from now on is the stream's, however late a server first looks.
+    write_progress({.positions = {{std::string(kFilesShard), Ledger::empty_position(lake.clock().now_ms())}}},
+                   properties);
   }
   write_definition(definition, properties);
   creation.updates.emplace_back(iceberg::SetProperties{std::move(properties)});

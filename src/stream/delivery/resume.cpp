@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "stream/delivery/options.h"
 #include "stream/delivery/shards.h"
+#include "stream/source/files/ledger.h"
 
 namespace frazil::stream {
 namespace {
@@ -38,8 +39,9 @@ std::vector<std::string> trimmed_among(Source& source, const std::vector<std::st
 // Positions cannot be compared, so this goes by what was delivered. Lines of files carry no time at all.
 bool skips_all_delivered(Start start, const SourceLayout& layout, const Progress& progress) {
   if (start.at != Start::At::Timestamp) return start.at == Start::At::Latest;
-  return layout.identity.empty() ? !progress.position(std::string(kFilesShard))
-                                 : start.timestamp_ms > progress.arrived_ms;
+  if (!layout.identity.empty()) return start.timestamp_ms > progress.arrived_ms;
+  const auto files = progress.position(std::string(kFilesShard));
+  return !files || Ledger::is_empty_position(*files);
 }
 
 // Moves every shard if none would go back, and otherwise only those that cannot stay where they are.

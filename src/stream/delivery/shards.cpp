@@ -38,7 +38,10 @@ void place_shards(Source& source, const SourceLayout& layout, const std::vector<
                   Progress& progress) {
   if (shards.empty()) return;
   std::vector<std::string> positions(shards.size());
-  parallel_for(shards.size(), [&](std::size_t i) { positions[i] = source.resolve(shards[i], start); });
+  parallel_for(shards.size(), [&](std::size_t i) {
+    const auto stored = progress.position(shards[i]);
+    positions[i] = stored ? source.skip(shards[i], start, *stored) : source.resolve(shards[i], start);
+  });
   // A position in the new source, stored under the old identity, would be forgotten after it had been used.
   if (source.describe().identity != layout.identity) throw Error(kRecreated, "the source was made anew just now");
   for (std::size_t i = 0; i < shards.size(); ++i) progress.positions.insert_or_assign(shards[i], positions[i]);

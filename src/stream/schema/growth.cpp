@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "stream/schema/json_node.h"
+#include "stream/schema/shape.h"
 #include "stream/schema/table_columns.h"
 
 namespace frazil::stream {
@@ -51,7 +52,21 @@ void grow_field(Field& field, const Field& next, const std::string& path, int& l
   grow_fields(type.fields, type.id, next.type.fields, path, last_id);
 }
 
+void check_encoding(const Shape& current, const Shape& next, const std::string& path) {
+  if ((current.storage == Storage::JsonText) != (next.storage == Storage::JsonText)) {
+    throw refused_change(path, "changes between a plain string and JSON text");
+  }
+  for (const Shape& child : current.children) {
+    const auto match = std::ranges::find(next.children, child.name, &Shape::name);
+    if (match != next.children.end()) check_encoding(child, *match, path + child_step(current, child));
+  }
+}
+
 }  // namespace
+
+void check_same_encodings(const RecordSchema& current, const RecordSchema& next) {
+  check_encoding(*current.shape, *next.shape, "$");
+}
 
 GrownSchema grow_schema(const iceberg::Schema& current, int last_column_id, const std::string& partition_column,
                         const RecordSchema& next) {

@@ -18,4 +18,7 @@ struct GrownSchema {
 GrownSchema grow_schema(const iceberg::Schema& current, int last_column_id, const std::string& partition_column,
                         const RecordSchema& next);
 
+// Plain strings and JSON text are both of type string. Throws InvalidDefinition if a column would get some of each.
+void check_same_encodings(const RecordSchema& current, const RecordSchema& next);
+
 }  // namespace frazil::stream

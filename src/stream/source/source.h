@@ -71,6 +71,10 @@ class Source {
   virtual SourceLayout describe() = 0;
   // A position that stays where it is whatever arrives later.
   virtual std::string resolve(const std::string& shard, Start start) = 0;
+  // The same, for a shard that has a position. That may hold more than a place, which must then be kept.
+  virtual std::string skip(const std::string& shard, Start start, const std::string& /*position*/) {
+    return resolve(shard, start);
+  }
   // Reads exactly the records after `position`. An earlier reader of the same shard must not be read from again.
   virtual std::unique_ptr<ShardReader> open(const std::string& shard, const std::string& position) = 0;
 };

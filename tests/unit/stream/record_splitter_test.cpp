@@ -60,6 +60,12 @@ TEST(RecordSplitter, BlankLinesLineEndingsAndAByteOrderMarkAreNoRecords) {
   EXPECT_THAT(records_of(""), IsEmpty());
 }
 
+TEST(RecordSplitter, NorAreTheMarksOfJoinedFilesAndTheHoleOfATruncatedOne) {
+  EXPECT_THAT(records_of("{}\n\uFEFF{\n \"a\": 1\n}\uFEFF[{}]\n\uFEFF\n"), ElementsAre("{}", "{\n \"a\": 1\n}", "{}"));
+  EXPECT_THAT(records_of(std::string(11, '\0') + "{}\n"), ElementsAre("{}"));
+  EXPECT_THAT(records_of("\0\0\0\0\7{}\n\xEF{}\n\xEF\xBB"s), ElementsAre("\0\0\0\0\7{}"s, "\xEF{}", "\xEF\xBB"));
+}
+
 TEST(RecordSplitter, AMalformedLineCostsOnlyItselfWhereverItIs) {
   const std::string good = R"({"id": 1})";
   for (const std::string bad : {R"({"id": 6, "ts": )", R"({"a": "open)", R"({"a": [1,)", "{", "}", "not json", "[1, 2]",
@@ -117,8 +123,8 @@ TEST(RecordSplitter, RefusesUtf16) {
 }
 
 TEST(RecordSplitter, SplitsAnyBytesTheSameWayHoweverTheyArrive) {
-  constexpr auto kParts =
-      std::to_array({"{", "}", "[", "]", "\"", "\\", ",", ":", "\n", "\n", "\r\n", " ", "\t", "x", "{}"});
+  constexpr auto kParts = std::to_array(
+      {"{", "}", "[", "]", "\"", "\\", ",", ":", "\n", "\n", "\r\n", " ", "\t", "x", "{}", "\uFEFF", "\xEF"});
   std::mt19937 random(1);
   for (int round = 0; round < 3000 && !HasFailure(); ++round) {
     std::string input;

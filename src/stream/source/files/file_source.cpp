@@ -24,11 +24,14 @@ class FollowSource final : public Source {
     return {.shards = {{.id = std::string(kFilesShard)}}};
   }
 
+  std::string resolve(const std::string& shard, Start start) override {
+    return skip(shard, start, Ledger::empty_position(context_.clock.now_ms()));
+  }
+
   // Lines carry no time, so a timestamp passes over the files last written before it.
-  std::string resolve(const std::string& /*shard*/, Start start) override {
-    std::string earliest = Ledger::empty_position(context_.clock.now_ms());
-    if (start.at == Start::At::Earliest) return earliest;
-    return Follower(pattern_, earliest, context_)
+  std::string skip(const std::string& /*shard*/, Start start, const std::string& position) override {
+    if (start.at == Start::At::Earliest) return position;
+    return Follower(pattern_, position, context_)
         .skip_files_before(start.at == Start::At::Latest ? std::numeric_limits<std::int64_t>::max()
                                                          : start.timestamp_ms);
   }

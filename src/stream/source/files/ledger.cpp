@@ -31,6 +31,8 @@ std::string_view take_part(std::string_view& text) {
 
 std::string Ledger::empty_position(std::int64_t since_ms) { return std::to_string(since_ms) + "//"; }
 
+bool Ledger::is_empty_position(std::string_view position) { return position.ends_with("//"); }
+
 Ledger::Ledger(const std::string& position, const SourceContext& context)
     : store_(context.store),
       clock_(context.clock),

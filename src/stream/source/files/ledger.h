@@ -24,6 +24,7 @@ class Ledger {
  public:
   // The position before any file.
   static std::string empty_position(std::int64_t since_ms);
+  static bool is_empty_position(std::string_view position);
 
   Ledger(const std::string& position, const SourceContext& context);
 

@@ -1,6 +1,18 @@
 #include "stream/source/files/mark_search.h"
 
 namespace frazil::stream {
+namespace {
+
+// Whether what follows a torn mark belongs to its record: more of its line, or another line of an indented one.
+bool record_goes_on(const Trail& trail, std::int64_t length) {
+  const std::string_view rest = trail.between(length, trail.end());
+  const std::size_t next = rest.find_first_not_of("\r\n");
+  if (next == std::string_view::npos) return false;
+  const bool begins_line = next > 0 || (length > trail.begin() && trail.between(length - 1, length) == "\n");
+  return !begins_line || std::string_view(" \t\",]}").contains(rest[next]);
+}
+
+}  // namespace
 
 MarkSearch::MarkSearch(const Trail& first, std::vector<Mark> candidates)
     : candidates_(std::move(candidates)), trail_(first), found_trail_(first) {}
@@ -24,9 +36,7 @@ void MarkSearch::try_candidates(bool at_end) {
     const Mark& mark = candidates_[next_];
     hash.add(trail_.between(hashed, mark.length));
     hashed = mark.length;
-    const std::string_view rest = trail_.between(hashed, trail_.end());
-    const bool line_goes_on = !rest.empty() && rest.front() != '\n' && rest.front() != '\r';
-    if (hash.value() != mark.hash || (mark.torn && line_goes_on)) continue;
+    if (hash.value() != mark.hash || (mark.torn && record_goes_on(trail_, mark.length))) continue;
     // Of two marks on the same bytes, the one that can move saves making a third.
     if (!found_ || found_->length < mark.length || mark.owner != 0) found_ = mark;
     matched = true;
