@@ -22,6 +22,9 @@ std::string checked_apart(Lake& lake, const std::string& location, const catalog
 std::string checked_location(Lake& lake, const std::string& location,
                              const std::string& database = catalog::kMainDatabase);
 
+// The same for a new location of a table.
+std::string checked_empty_location(Lake& lake, const catalog::TableName& name, const std::string& location);
+
 // The same for a location that another engine commits: it may already have written data and manifests there.
 std::string checked_staged_location(Lake& lake, const catalog::TableName& name, const std::string& location);
 

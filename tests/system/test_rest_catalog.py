@@ -301,6 +301,8 @@ def test_a_transaction_changes_all_its_tables_or_none(lake, rest):
     for second, status in [(change(mark, requirements=stale, name="u"), "409"), (change(mark, name="v"), "404")]:
         both = {"table-changes": [change(mark, name="t"), second]}
         assert rest.refused("POST", "/transactions/commit", both).startswith(status)
+    moves = [change(action("set-location", location="/absent/same"), name=name) for name in "tu"]
+    assert "share the location" in rest.refused("POST", "/transactions/commit", {"table-changes": moves})
     assert lake.files() == before
     rest.ok("POST", "/transactions/commit", {"table-changes": [change(mark, name=name) for name in "tu"]})
     assert [lake.metadata(name)["properties"]["mark"] for name in "tu"] == ["1", "1"]
@@ -330,6 +332,8 @@ def test_a_bad_request_names_its_fault_and_changes_nothing(lake, rest, tmp_path)
     location = rest.create()["location"]
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/notes.txt").write_text("keep")
+    (tmp_path / "former/data").mkdir(parents=True)
+    (tmp_path / "former/data/anothers.parquet").touch()
     before = lake.files()
 
     def creating(**more):
@@ -365,6 +369,9 @@ def test_a_bad_request_names_its_fault_and_changes_nothing(lake, rest, tmp_path)
         ("403 .*among the files", creating(location=location + "/inner")),
         ("400 .*not empty", creating(location=str(tmp_path / "mine"))),
         ("400 .*not empty", updating("set-location", location=str(tmp_path / "mine"))),
+        ("400 .*not empty", updating("set-location", location=str(tmp_path / "former"))),
+        ("400 .*future", ("POST", TABLES + "/t", change(*append(1, timestamp_ms=10**15)))),
+        ("400 .*Avro", ("POST", TABLES + "/t", change(*append(1, manifest_list=str(tmp_path / "mine/notes.txt"))))),
         ("403 .*server's own", updating("set-properties", updates={"write.data.path": str(lake.path)})),
         ("400 .*whole number", updating("set-properties", updates={"write.target-file-size-bytes": "big"})),
         ("400 .*unknown", updating("set-properties", updates={"frazil.stream.revision": "1"})),

@@ -45,7 +45,8 @@ Error outside(PathUse use, std::string_view path) {
                                          : "access.import";
   return denied(
       path, std::format("it is in no folder that {} lists in the server's config file", key),
-      "Give an absolute path or s3:// URI in such a folder. For a file on your own machine, use psql's \\copy.");
+      "Give an absolute path or s3:// URI in such a folder, and end the folder's own with /. For a file on your own "
+      "machine, use psql's \\copy.");
 }
 
 // The folders in which a table that holds `uri` might lie: this one and all above it, or only those in which `uri` is

@@ -50,7 +50,7 @@ class NewFiles {
         snapshot.parent_snapshot_id ? next_.find_snapshot(*snapshot.parent_snapshot_id) : nullptr;
     std::set<std::string> inherited;
     if (parent != nullptr && parent->snapshot_id != snapshot.snapshot_id && is_judged(*parent)) {
-      for (const iceberg::ManifestFile& manifest : manifests_of(*parent)) inherited.insert(manifest.path);
+      inherited = manifest_paths(*parent);
     }
     for (const iceberg::ManifestFile& manifest : manifests_of(snapshot)) {
       if (inherited.contains(manifest.path)) continue;
@@ -66,6 +66,17 @@ class NewFiles {
     return is_plain && storage::contains(next_.location, path);
   }
 
+  // A damaged snapshot must not keep a sound one from following it.
+  std::set<std::string> manifest_paths(const iceberg::Snapshot& judged) {
+    std::set<std::string> paths;
+    try {
+      for (const iceberg::ManifestFile& manifest : manifests_of(judged)) paths.insert(manifest.path);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::InvalidArgument) throw;
+    }
+    return paths;
+  }
+
   bool is_judged(const iceberg::Snapshot& snapshot) const {
     const iceberg::Snapshot* known = base_ == nullptr ? nullptr : base_->metadata->find_snapshot(snapshot.snapshot_id);
     return known != nullptr && known->manifest_list == snapshot.manifest_list && known->manifests == snapshot.manifests;
@@ -78,13 +89,15 @@ class NewFiles {
     return referenced_->contains(path);
   }
 
-  // What is missing or damaged leads a scan nowhere either.
+  // What is missing leads a scan nowhere either. What cannot be decoded yet might, after a later commit.
   void read(const std::string& path, const std::function<void(std::string_view)>& decode) {
     check(path);
     try {
       decode(store_.get(path));
     } catch (const Error& error) {
-      if (error.kind() != ErrorKind::FileNotFound && error.kind() != ErrorKind::Corrupt) throw;
+      if (error.kind() == ErrorKind::FileNotFound) return;
+      if (error.kind() != ErrorKind::Corrupt) throw;
+      throw Error(ErrorKind::InvalidArgument, error.message()).in(path);
     }
   }
 

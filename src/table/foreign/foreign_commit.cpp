@@ -57,15 +57,18 @@ catalog::TableCommit vetted_change(Lake& lake, const catalog::TableCommit& commi
   return vetted;
 }
 
-// The catalog keeps a new table from the folders of those that exist, and these do not yet.
-void check_creations_apart(Lake& lake, std::span<const catalog::TableCommit> commits) {
+// Each new location is apart from those that are in use, and these are not yet.
+void check_new_locations_apart(std::span<const catalog::TableCommit> commits) {
   std::vector<std::string> folders;
   for (const catalog::TableCommit& commit : commits) {
-    if (!is_creation(commit)) continue;
-    const std::string folder = iceberg::apply_updates(nullptr, {}, commit.updates, lake.clock().now_ms()).location;
+    std::string folder;
+    for (const iceberg::Update& update : commit.updates) {
+      if (const auto* move = std::get_if<iceberg::SetLocation>(&update)) folder = move->location;
+    }
+    if (folder.empty()) continue;
     for (const std::string& other : folders) {
       if (storage::contains(folder, other) || storage::contains(other, folder))
-        throw Error(ErrorKind::InvalidDefinition, "two new tables share the location " + quote_literal(folder));
+        throw Error(ErrorKind::InvalidDefinition, "two tables would share the location " + quote_literal(folder));
     }
     folders.push_back(folder);
   }
@@ -87,7 +90,7 @@ std::vector<catalog::Table> commit_foreign(Lake& lake, std::span<const catalog::
     for (const catalog::TableCommit& commit : commits) {
       vetted.push_back(is_creation(commit) ? vetted_creation(lake, commit) : vetted_change(lake, commit));
     }
-    check_creations_apart(lake, vetted);
+    check_new_locations_apart(vetted);
     try {
       return lake.catalog().commit(vetted);
     } catch (const Error& error) {

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/time_units.h"
 #include "storage/location.h"
 #include "table/check/metadata_check.h"
 #include "table/columns.h"
@@ -60,7 +61,17 @@ std::string vetted_location(Lake& lake, const catalog::Table& base, const TableM
   std::string location = storage::absolute_uri(next.location);
   if (base.metadata && location == storage::absolute_uri(base.metadata->location)) return base.metadata->location;
   if (location == default_location(lake, base.name, next.table_uuid)) return location;
-  return checked_staged_location(lake, base.name, location);
+  // Files that are there already are the table's only if it is new, or is replaced together with its rows.
+  const bool brings_files = !base.metadata || next.last_sequence_number != base.metadata->last_sequence_number;
+  return brings_files ? checked_staged_location(lake, base.name, location)
+                      : checked_empty_location(lake, base.name, location);
+}
+
+// Every later snapshot would have to be as late, and none would ever expire.
+void check_not_in_future(Lake& lake, const TableMetadata* base, const iceberg::Snapshot& snapshot) {
+  const std::int64_t latest_ms = std::max(lake.clock().now_ms(), base == nullptr ? 0 : base->last_updated_ms);
+  if (snapshot.timestamp_ms <= latest_ms || snapshot.timestamp_ms - latest_ms <= kDayMs) return;
+  throw Error(ErrorKind::InvalidArgument, "the snapshot's timestamp-ms lies more than a day in the future");
 }
 
 void check_columns(const TableMetadata* base, const TableMetadata& next) {
@@ -116,6 +127,7 @@ std::vector<Update> vetted_updates(Lake& lake, const catalog::Table& base, std::
   std::optional<int> version;
   for (Update& update : updates) {
     if (auto* move = std::get_if<iceberg::SetLocation>(&update)) move->location = vetted_location(lake, base, next);
+    if (auto* add = std::get_if<iceberg::AddSnapshot>(&update)) check_not_in_future(lake, before, add->snapshot);
     if (auto* set = std::get_if<iceberg::SetProperties>(&update))
       version = std::max(version, vet_properties(lake, base, next, set->updates));
   }
