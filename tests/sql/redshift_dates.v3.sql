@@ -141,3 +141,6 @@ SELECT datediff(day, a, b), datediff(week, a, b), datediff(month, a, b), datedif
   FROM (VALUES (date '1969-12-27', date '1970-01-04'), (NULL, date '1970-01-04')) v(a, b) ORDER BY a;
 --> 8 | 2 | 1 | -192
 --> NULL | NULL | NULL | NULL
+
+SELECT '040506'::time, t::time, t::date, '19990108 040506'::timestamp FROM (SELECT '101112' AS t);
+--> 04:05:06 | 10:11:12 | 2010-11-12 | 1999-01-08 04:05:06

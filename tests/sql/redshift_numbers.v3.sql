@@ -170,3 +170,27 @@ SELECT n, median(n) OVER (), percentile_cont(0.5) WITHIN GROUP (ORDER BY n) OVER
 --> 1 | 2 | 1 | 2
 --> 2 | 2 | 3.5 | 2
 --> 5 | 2 | 3.5 | 2
+
+-- Beside a decimal of 38 digits, such as a sum, no other loses a place.
+CREATE TABLE sales (price decimal(10,2), units decimal(10,0), rate decimal(8,4)) $PROPERTIES;
+INSERT INTO sales VALUES (10.55, 11, 0.1234);
+SELECT coalesce(sum(rate), sum(price)), least(sum(price), sum(units)), CASE WHEN true THEN sum(rate) ELSE sum(units) END,
+  decode(1, 2, sum(units), 0.5), nvl2(1, sum(price)::decimal(38,0), sum(units)), nvl(1.5::decimal(38,0), sum(units)) FROM sales;
+--> 0.1234 | 10.55 | 0.1234 | 0.5 | 11 | 2
+SELECT price IN (SELECT sum(units) FROM sales), units::decimal(38,0) NOT IN (SELECT price FROM sales),
+  price IN (SELECT sum(units) FROM sales i WHERE i.rate = o.rate),
+  units::decimal(38,0) IN (SELECT price FROM sales i WHERE i.rate = o.rate),
+  price::decimal(38,0) IN (SELECT sum(units) FROM sales), price::decimal(38,0) = units FROM sales o;
+--> f | t | f | f | t | t
+SELECT sum(price) FROM sales UNION ALL SELECT sum(units) FROM sales;
+--> error 22003: decimal(38, 2)
+SELECT price FROM sales FULL JOIN (SELECT sum(units) AS price FROM sales) s USING (price);
+--> error 22003: decimal(38, 2)
+SELECT sum(price)::decimal(38,0) FROM sales UNION SELECT sum(units) FROM sales UNION SELECT 11.00;
+--> 11
+SELECT round(1255, -1), round(1.255, 2::bigint), round(units::int, units::int) FROM sales;
+--> 1260 | 1.26 | 11
+SELECT round(2147483647, -1);
+--> error 22003
+SELECT count(*) FROM (SELECT CASE random()::int WHEN 0 THEN 'a' WHEN 1 THEN 'b' END AS x FROM range(200)) WHERE x IS NULL;
+--> 0

@@ -79,3 +79,7 @@ SELECT array_concat(array(1, 2), array('a')), array_concat(array(1), 2::super), 
 CREATE TABLE pg_scores AS SELECT [5, 6] AS scores;
 SELECT scores[0] FROM pg_scores;
 --> 5
+
+-- A cast that nobody wrote is as lax as one that somebody did.
+SELECT json_parse('{"c": "x"}') || 'y', json_parse('"x"') || 'y', round(json_parse('"12"')), abs(json_parse('-2'));
+--> NULL | xy | NULL | 2

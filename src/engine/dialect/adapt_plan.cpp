@@ -32,7 +32,7 @@ std::size_t adapt_expression(ClientContext& context, ExpressionPtr& expression) 
   } else if (expression->GetExpressionClass() == duckdb::ExpressionClass::BOUND_COMPARISON) {
     compare_super_values_by_kind(context, expression->Cast<duckdb::BoundComparisonExpression>());
   }
-  compare_quoted_decimals_exactly(*expression);
+  keep_decimals_exact(context, *expression);
   shield_if_deep(*expression, height);
   return height;
 }
@@ -41,6 +41,7 @@ void adapt_operator(ClientContext& context, LogicalOperator& op) {
   for (const auto& child : op.children) adapt_operator(context, *child);
   duckdb::LogicalOperatorVisitor::EnumerateExpressions(op,
                                                        [&](ExpressionPtr* root) { adapt_expression(context, *root); });
+  keep_decimals_exact(context, op);
   if (op.type == LogicalOperatorType::LOGICAL_FILTER) add_implied_conditions(context, op.Cast<duckdb::LogicalFilter>());
 }
 

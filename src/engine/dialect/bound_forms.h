@@ -9,12 +9,14 @@ namespace frazil::engine::dialect {
 
 // Makes a cast from text read dates, times and intervals in Redshift's spellings.
 void read_moment_as_redshift(ClientContext& context, duckdb::BoundCastExpression& cast);
-// Makes a cast to text write a number as clients are sent it.
+// Makes a cast to text write a number as clients are sent it, and a super value as the user's cast would.
 void write_number_as_redshift(ClientContext& context, ExpressionPtr& cast);
 // Makes `<` and its like null for super values of different kinds.
 void compare_super_values_by_kind(ClientContext& context, duckdb::BoundComparisonExpression& comparison);
-// Keeps a quoted number from being rounded to the scale of a decimal that it is compared with.
-void compare_quoted_decimals_exactly(Expression& expression);
+// Keep a number from being rounded to the scale of a decimal beside it. Where a result's type would change, they make
+// the rounding an error.
+void keep_decimals_exact(ClientContext& context, Expression& expression);
+void keep_decimals_exact(ClientContext& context, LogicalOperator& op);
 // Keeps the optimizer's passes from going through a very deep expression again at each of its levels.
 void shield_if_deep(Expression& expression, std::size_t height);
 

@@ -20,7 +20,15 @@ ExpressionPtr lax_cast(ClientContext& context, ExpressionPtr value, const Logica
     arguments.push_back(std::move(value));
     return bound_call(context, function_of("super_text"), std::move(arguments));
   }
+  if (may_be_rounded_to_fit(value->return_type, type)) value->alias = kCastByUser;
   return duckdb::BoundCastExpression::AddCastToType(context, std::move(value), type, is_lax);
+}
+
+bool may_be_rounded_to_fit(const LogicalType& from, const LogicalType& to) {
+  using duckdb::DecimalType;
+  return from.id() == LogicalTypeId::DECIMAL && to.id() == LogicalTypeId::DECIMAL &&
+         DecimalType::GetWidth(to) == DecimalType::MaxWidth() &&
+         DecimalType::GetScale(to) < DecimalType::GetScale(from);
 }
 
 ExpressionPtr bound_call(ClientContext& context, const std::string& function, Expressions arguments) {

@@ -13,6 +13,9 @@ ExpressionPtr bound_constant(duckdb::Value value);
 // As a cast that the user wrote: a super value that is not of the type becomes null.
 ExpressionPtr lax_cast(ClientContext& context, ExpressionPtr value, const LogicalType& type);
 
+// Whether a cast between these types is one by which DuckDB makes two decimals fit in 38 digits: it gives up places.
+bool may_be_rounded_to_fit(const LogicalType& from, const LogicalType& to);
+
 // A call of one of DuckDB's scalar functions, or of `function_of` a rule.
 ExpressionPtr bound_call(ClientContext& context, const std::string& function, Expressions arguments);
 

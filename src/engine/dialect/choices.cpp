@@ -25,6 +25,7 @@ class PartCounter final : public TreeWalk {
   std::size_t parts = 0;
   bool fits_lambda = true;
   bool has_columns = false;
+  bool is_random = false;
 
  private:
   void on_expression(ParsedPtr& expression) override {
@@ -32,6 +33,7 @@ class PartCounter final : public TreeWalk {
     const duckdb::ExpressionClass kind = expression->GetExpressionClass();
     parts += kind == BETWEEN ? kPartsOfBetween : 1;
     has_columns = has_columns || (kind == COLUMN_REF && bare_name(*expression) != kOperandName);
+    is_random = is_random || is_call(*expression, "random");
     fits_lambda = fits_lambda && kind != SUBQUERY && kind != WINDOW && kind != STAR && !is_call(*expression, "unnest");
   }
 };
@@ -48,12 +50,13 @@ bool is_better_as_lambda(ParsedPtr& body, std::size_t copied_parts) {
   return found.fits_lambda && (!found.has_columns || copied_parts > kFewCopiedPartsBesideColumns);
 }
 
-// Puts the operand in each of the places, which lie in `body` and are empty. A large one is computed once instead, as
-// the only item of a list that a lambda goes through.
+// Puts the operand in each of the places, which lie in `body` and are empty. A large or random one is computed once
+// instead, as the only item of a list that a lambda goes through.
 ParsedPtr with_operand(ParsedPtr operand, std::span<ParsedPtr* const> places, ParsedPtr body, std::size_t copies) {
-  const std::size_t copied = (parts_of(operand).parts - 1) * copies;
+  const PartCounter found = parts_of(operand);
+  const std::size_t copied = (found.parts - 1) * copies;
   for (ParsedPtr* place : places) *place = make_uniq<duckdb::ColumnRefExpression>(kOperandName);
-  if (is_better_as_lambda(body, copied)) {
+  if (found.is_random && copies > 0 ? parts_of(body).fits_lambda : is_better_as_lambda(body, copied)) {
     auto lambda = make_uniq<duckdb::LambdaExpression>(duckdb::vector<std::string>{kOperandName}, std::move(body));
     ParsedPtr list = parsed_call("list_transform", parsed_call("list_value", std::move(operand)), std::move(lambda));
     return parsed_call("list_extract", std::move(list), parsed_constant(1));
@@ -70,9 +73,17 @@ bool is_quoted_fraction(const ParsedPtr& result) {
   return value.type().id() == LogicalTypeId::VARCHAR && value.ToString().contains('.');
 }
 
+bool may_be_decimal(const ParsedPtr& result) {
+  if (!result || result->type != ExpressionType::VALUE_CONSTANT) return result != nullptr;
+  return result->Cast<duckdb::ConstantExpression>().value.type().id() == LogicalTypeId::DECIMAL;
+}
+
 ParsedPtr with_exact_results(ChoicePtr choice) {
-  const bool may_round = is_quoted_fraction(choice->else_expr) ||
-                         std::ranges::any_of(choice->case_checks, is_quoted_fraction, &duckdb::CaseCheck::then_expr);
+  const auto results_that = [&](bool (*test)(const ParsedPtr&)) {
+    return std::ranges::count_if(choice->case_checks, test, &duckdb::CaseCheck::then_expr) +
+           (test(choice->else_expr) ? 1 : 0);
+  };
+  const bool may_round = results_that(is_quoted_fraction) > 0 || results_that(may_be_decimal) > 1;
   if (!may_round) return choice;
   return parsed_call(function_of("exact_case"), std::move(choice));
 }

@@ -1,29 +1,37 @@
 // The one type of values that are compared or chosen among. DuckDB would give a quoted number that of a decimal beside
-// it, and so round it: 7.00 would equal '7.004'.
+// it, and so round it: 7.00 would equal '7.004'. It would also round a decimal beside one of 38 digits and fewer
+// places, such as a sum.
 
 #include <duckdb/planner/expression_binder.hpp>
 #include <duckdb/planner/expression_iterator.hpp>
+#include <duckdb/planner/operator/logical_dependent_join.hpp>
 
 #include <algorithm>
 #include <vector>
 
 #include "base/error.h"
 #include "engine/dialect/bound_forms.h"
-#include "engine/dialect/call.h"
+#include "engine/dialect/kernel.h"
+#include "iceberg/decimal_bytes.h"
 
 namespace frazil::engine::dialect {
 namespace {
 
-// The cast of a text that the binder added, and not the user.
-duckdb::BoundCastExpression* implicit_text_cast(Expression& operand) {
+constexpr int kMostDigits = 38;
+
+// A cast that the binder added, and not the user, and that may round: that of a quoted text, or of a decimal.
+duckdb::BoundCastExpression* implicit_rounding(Expression& operand) {
   if (operand.type != ExpressionType::OPERATOR_CAST) return nullptr;
   auto& cast = operand.Cast<duckdb::BoundCastExpression>();
-  const bool is_text =
-      cast.child->type == ExpressionType::VALUE_CONSTANT && cast.child->return_type.id() == LogicalTypeId::VARCHAR;
-  return is_text && cast.child->alias != kCastByUser ? &cast : nullptr;
+  const LogicalType& from = cast.child->return_type;
+  const bool is_text = cast.child->type == ExpressionType::VALUE_CONSTANT && from.id() == LogicalTypeId::VARCHAR;
+  return (is_text || may_be_rounded_to_fit(from, cast.return_type)) && cast.child->alias != kCastByUser ? &cast
+                                                                                                        : nullptr;
 }
 
-int places_needed(const duckdb::Value& number) {
+int places_needed(const Expression& rounded) {
+  if (rounded.return_type.id() == LogicalTypeId::DECIMAL) return duckdb::DecimalType::GetScale(rounded.return_type);
+  const duckdb::Value& number = rounded.Cast<duckdb::BoundConstantExpression>().value;
   if (number.IsNull()) return 0;
   const std::string& text = duckdb::StringValue::Get(number);
   const std::size_t exponent = std::min(text.find_first_of("eE"), text.size());
@@ -36,23 +44,21 @@ int places_needed(const duckdb::Value& number) {
   return static_cast<int>(std::clamp(places - std::clamp(shift, -100L, 100L), 0L, 100L));
 }
 
-void widen_for_quoted(const std::vector<ExpressionPtr*>& operands) {
+// The operands have one type. Gives that as many places as any of them had, and at least `places`.
+void keep_all_places(const std::vector<ExpressionPtr*>& operands, int places = 0) {
   const LogicalType type = (*operands.front())->return_type;
   if (type.id() != LogicalTypeId::DECIMAL) return;
   const int scale = duckdb::DecimalType::GetScale(type);
-  int places = scale;
+  places = std::max(places, scale);
   for (ExpressionPtr* operand : operands) {
-    if (const auto* cast = implicit_text_cast(**operand)) {
-      places = std::max(places, places_needed(cast->child->Cast<duckdb::BoundConstantExpression>().value));
-    }
+    if (const auto* cast = implicit_rounding(**operand)) places = std::max(places, places_needed(*cast->child));
   }
   if (places == scale) return;
-  constexpr int kMostDigits = 38;
   if (places > kMostDigits) throw Error(ErrorKind::OutOfRange, "a number has more than 38 decimal places");
   const auto wider =
       LogicalType::DECIMAL(std::min(kMostDigits, duckdb::DecimalType::GetWidth(type) + places - scale), places);
   for (ExpressionPtr* operand : operands) {
-    auto* cast = implicit_text_cast(**operand);
+    auto* cast = implicit_rounding(**operand);
     *operand =
         duckdb::BoundCastExpression::AddDefaultCastToType(std::move(cast != nullptr ? cast->child : *operand), wider);
   }
@@ -68,6 +74,24 @@ void read_quoted_fractions(Call& call) {
   }
 }
 
+// If the arguments' digits come to more than 38, it is for a large value to fail, and not for a small one to be
+// rounded.
+void keep_largest_scale(Call& call) {
+  int scale = 0;
+  int whole = 0;
+  for (std::size_t index = 0; index < call.size(); ++index) {
+    if (call.type(index).IsFloating()) return;
+    if (!call.is(index, LogicalTypeId::DECIMAL)) continue;
+    const int own = duckdb::DecimalType::GetScale(call.type(index));
+    scale = std::max(scale, own);
+    whole = std::max(whole, duckdb::DecimalType::GetWidth(call.type(index)) - own);
+  }
+  if (whole + scale <= kMostDigits) return;
+  for (std::size_t index = 0; index < call.size(); ++index) {
+    if (call.type(index).IsNumeric()) call.convert(index, LogicalType::DECIMAL(kMostDigits, scale));
+  }
+}
+
 // As DuckDB's own, but that a number beside a text that is no literal becomes a text.
 ExpressionPtr resolve_coalesce(Call& call) {
   const auto is_text = [&](std::size_t index) { return call.is(index, LogicalTypeId::VARCHAR) && !call.quoted(index); };
@@ -77,6 +101,7 @@ ExpressionPtr resolve_coalesce(Call& call) {
     }
   }
   read_quoted_fractions(call);
+  keep_largest_scale(call);
 
   LogicalType type = duckdb::ExpressionBinder::GetExpressionReturnType(*call[0]);
   for (std::size_t index = 1; index < call.size(); ++index) {
@@ -93,6 +118,7 @@ ExpressionPtr resolve_coalesce(Call& call) {
 
 ExpressionPtr resolve_extreme(Call& call) {
   read_quoted_fractions(call);
+  keep_largest_scale(call);
   return call.forward(std::string(call.name()));
 }
 
@@ -102,9 +128,44 @@ ExpressionPtr resolve_exact_case(Call& call) {
   auto& choice = call[0]->Cast<duckdb::BoundCaseExpression>();
   std::vector<ExpressionPtr*> results{&choice.else_expr};
   for (duckdb::BoundCaseCheck& check : choice.case_checks) results.push_back(&check.then_expr);
-  widen_for_quoted(results);
+  keep_all_places(results);
   choice.return_type = choice.else_expr->return_type;
   return call.take(0);
+}
+
+// The arguments are a decimal, and the places that it is about to be rounded to.
+ExpressionPtr resolve_unrounded(Call& call) {
+  const LogicalType type = call.type(0);
+  if (type.id() != LogicalTypeId::DECIMAL) call.refuse();
+  const int scale = duckdb::DecimalType::GetScale(type);
+  const auto check = [scale](Unscaled number, std::int32_t places) {
+    if (number.value % iceberg::decimal_limit(scale - std::clamp(places, 0, scale)) == 0) return number;
+    throw Error(
+        ErrorKind::OutOfRange,
+        std::format("a decimal with {} places is combined with one of 38 digits and {} places, and would be rounded",
+                    scale, places),
+        std::format("Cast both to decimal(38, {}).", scale));
+  };
+  return run_kernel(call, check, type);
+}
+
+void refuse_rounding(ClientContext& context, Expressions& values) {
+  for (const ExpressionPtr& value : values) {
+    auto* cast = implicit_rounding(*value);
+    if (cast == nullptr || cast->child->return_type.id() != LogicalTypeId::DECIMAL) continue;
+    const int places = duckdb::DecimalType::GetScale(cast->return_type);
+    cast->child =
+        Call(context, "cast", {}).apply(function_of("unrounded"), std::move(cast->child), bound_constant(places));
+  }
+}
+
+// The cast of the subquery's side is not made until it is joined.
+void keep_places_of_correlated(duckdb::LogicalDependentJoin& join) {
+  for (auto [value, own, common] : std::views::zip(join.expression_children, join.child_types, join.child_targets)) {
+    if (common.id() != LogicalTypeId::DECIMAL) continue;
+    keep_all_places({&value}, may_be_rounded_to_fit(own, common) ? duckdb::DecimalType::GetScale(own) : 0);
+    common = value->return_type;
+  }
 }
 
 constexpr auto kBranchRules = std::to_array<Rule>({
@@ -112,13 +173,18 @@ constexpr auto kBranchRules = std::to_array<Rule>({
     {"greatest", 1, kAnyNumber, resolve_extreme},
     {"least", 1, kAnyNumber, resolve_extreme},
     {"exact_case", 1, 1, resolve_exact_case},
+    {"unrounded", 2, 2, resolve_unrounded},
 });
 
 }  // namespace
 
 std::span<const Rule> branch_rules() { return kBranchRules; }
 
-void compare_quoted_decimals_exactly(Expression& expression) {
+void keep_decimals_exact(ClientContext& context, Expression& expression) {
+  // That of FULL JOIN … USING.
+  if (expression.type == ExpressionType::OPERATOR_COALESCE) {
+    return refuse_rounding(context, expression.Cast<duckdb::BoundOperatorExpression>().children);
+  }
   const bool compares = expression.GetExpressionClass() == duckdb::ExpressionClass::BOUND_COMPARISON ||
                         expression.GetExpressionClass() == duckdb::ExpressionClass::BOUND_BETWEEN ||
                         expression.type == ExpressionType::COMPARE_IN ||
@@ -126,7 +192,23 @@ void compare_quoted_decimals_exactly(Expression& expression) {
   if (!compares) return;
   std::vector<ExpressionPtr*> operands;
   duckdb::ExpressionIterator::EnumerateChildren(expression, [&](ExpressionPtr& part) { operands.push_back(&part); });
-  widen_for_quoted(operands);
+  keep_all_places(operands);
+}
+
+void keep_decimals_exact(ClientContext& context, LogicalOperator& op) {
+  using enum LogicalOperatorType;
+  if (op.type == LOGICAL_DEPENDENT_JOIN) {
+    keep_places_of_correlated(op.Cast<duckdb::LogicalDependentJoin>());
+  } else if (op.type == LOGICAL_COMPARISON_JOIN) {
+    for (auto& condition : op.Cast<duckdb::LogicalComparisonJoin>().conditions) {
+      keep_all_places({&condition.left, &condition.right});
+    }
+  } else if (op.type == LOGICAL_UNION || op.type == LOGICAL_EXCEPT || op.type == LOGICAL_INTERSECT) {
+    // All that follows is bound to the result's type already.
+    for (const auto& arm : op.children) {
+      if (arm->type == LOGICAL_PROJECTION) refuse_rounding(context, arm->expressions);
+    }
+  }
 }
 
 }  // namespace frazil::engine::dialect

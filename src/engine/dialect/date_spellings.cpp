@@ -67,6 +67,13 @@ std::string as_iso_zone(const std::string& zone) {
   return " " + zone + (zone.size() == 3 && to_lower(zone.back()) == 't' ? "?" : "");
 }
 
+// `digits` finds the hours, minutes and seconds of a time such as 040506.
+std::string with_colons(std::string_view text, const RE2& digits) {
+  std::string spelled(text);
+  if (!text.contains(':')) RE2::Replace(&spelled, digits, R"(\1:\2:\3)");
+  return spelled;
+}
+
 }  // namespace
 
 bool is_iso_moment(std::string_view text) {
@@ -79,13 +86,15 @@ bool is_iso_moment(std::string_view text) {
 
 std::string as_iso_moment(std::string_view text, std::string_view order) {
   static const RE2 form(R"(\s*(.*?)(?:[ T]*(\d\d?):(\d\d?)(:\d\d?(?:\.\d*)?)?\s*(?i:([ap])m\b)?\s*(.*?))?\s*)");
+  static const RE2 after_date(R"((\d[ T]\d\d)(\d\d)(\d\d)\b)");
   std::string date;
   std::string hour;
   std::string minute;
   std::string second;
   std::string half;
   std::string zone;
-  if (!RE2::FullMatch(text, form, &date, &hour, &minute, &second, &half, &zone)) return std::string(text);
+  if (!RE2::FullMatch(with_colons(text, after_date), form, &date, &hour, &minute, &second, &half, &zone))
+    return std::string(text);
   if (hour.empty()) return as_iso_date(date, order);
   // That was no time but a zone's offset, as JDBC's drivers send after a date.
   if (date.ends_with('+') || date.ends_with('-')) return std::string(text);
@@ -94,6 +103,11 @@ std::string as_iso_moment(std::string_view text, std::string_view order) {
   if (!half.empty() && hours <= 12) hours = (hours % 12) + (to_lower(half) == "p" ? 12 : 0);
   return std::format("{}{}{:02}:{}{}{}", as_iso_date(date, order), date.empty() ? "" : " ", hours, minute,
                      second.empty() ? ":00" : second, as_iso_zone(zone));
+}
+
+std::string as_iso_time(std::string_view text, std::string_view order) {
+  static const RE2 alone(R"(^(\s*\d\d)(\d\d)(\d\d)\b)");
+  return as_iso_moment(with_colons(text, alone), order);
 }
 
 std::optional<int> days_from_today(std::string_view word) {

@@ -111,9 +111,7 @@ ParsedPtr rewrite_cast(ParsedPtr& expression) {
   ParsedPtr length = length_of(cast.cast_type);
   const ExpressionType source = cast.child->type;
   const bool may_be_super = source != ExpressionType::VALUE_CONSTANT && source != ExpressionType::VALUE_PARAMETER;
-  const bool is_text = source == ExpressionType::VALUE_CONSTANT &&
-                       cast.child->Cast<duckdb::ConstantExpression>().value.type().id() == LogicalTypeId::VARCHAR;
-  if (is_text) cast.child->alias = kCastByUser;
+  if (!may_be_super) cast.child->alias = kCastByUser;
   if (!may_be_super && !length && !cast.try_cast) return nullptr;
   ParsedPtr value = parsed_call(function_of("lax_cast"), std::move(expression));
   return length ? parsed_call(function_of("first_bytes"), std::move(value), std::move(length)) : std::move(value);

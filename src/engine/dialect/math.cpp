@@ -11,9 +11,22 @@
 namespace frazil::engine::dialect {
 namespace {
 
+ExpressionPtr resolve_on_number(Call& call) {
+  if (call.is(0, LogicalTypeId::VARIANT)) call[0] = call.apply(function_of("super_number"), call.take(0));
+  return call.forward(std::string(call.name()));
+}
+
 // DuckDB would make an integer a float.
-ExpressionPtr resolve_whole(Call& call) {
-  return call.type(0).IsIntegral() ? call.take(0) : call.forward(std::string(call.name()));
+ExpressionPtr resolve_whole(Call& call) { return call.type(0).IsIntegral() ? call.take(0) : resolve_on_number(call); }
+
+// DuckDB would let an integer that is rounded up wrap around.
+ExpressionPtr resolve_round(Call& call) {
+  if (call.size() == 1) return resolve_on_number(call);
+  if (call.type(1).IsIntegral()) call.convert(1, LogicalType::INTEGER);
+  const LogicalType type = call.type(0);
+  if (!type.IsIntegral()) return resolve_on_number(call);
+  call.convert(0, LogicalType::HUGEINT);
+  return call.cast(call.forward("round"), type);
 }
 
 ExpressionPtr resolve_sign(Call& call) {
@@ -64,6 +77,8 @@ ExpressionPtr resolve_after_percentile(Call& call) {
 }
 
 constexpr auto kMathRules = std::to_array<Rule>({
+    {"abs", 1, 1, resolve_on_number},
+    {"round", 1, 2, resolve_round},
     {"ceil", 1, 1, resolve_whole},
     {"floor", 1, 1, resolve_whole},
     {"sign", 1, 1, resolve_sign},

@@ -12,7 +12,8 @@ class Call;
 
 inline constexpr std::size_t kAnyNumber = SIZE_MAX;
 
-// The alias of a text constant that the user casts. Nothing else tells that cast from one that the binder adds.
+// The alias of a constant, or a decimal, that the user or a rule casts. Nothing else tells that cast from one that the
+// binder adds.
 inline constexpr std::string_view kCastByUser = "cast by the user";
 
 // One of Redshift's functions or operators. While a statement is bound, `resolve` sees the arguments with their types,

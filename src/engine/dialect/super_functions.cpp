@@ -33,6 +33,7 @@ std::optional<std::string> super_text(Super value) {
 ExpressionPtr resolve_lax_cast(Call& call) {
   if (call[0]->type != ExpressionType::OPERATOR_CAST) return call.take(0);
   auto& cast = call[0]->Cast<duckdb::BoundCastExpression>();
+  if (may_be_rounded_to_fit(cast.child->return_type, cast.return_type)) cast.child->alias = kCastByUser;
   // DuckDB may work out a TRY_CAST while it binds, and keep the null.
   if (cast.try_cast) read_moment_as_redshift(call.context(), cast);
   if (cast.child->return_type.id() != LogicalTypeId::VARIANT || cast.return_type.IsNested()) return call.take(0);

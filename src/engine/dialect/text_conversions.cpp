@@ -14,6 +14,10 @@
 namespace frazil::engine::dialect {
 namespace {
 
+bool is_time_of_day(const LogicalType& type) {
+  return type.id() == LogicalTypeId::TIME || type.id() == LogicalTypeId::TIME_TZ;
+}
+
 // MDY, DMY or YMD.
 std::string date_order(ClientContext& context) {
   try {
@@ -25,9 +29,10 @@ std::string date_order(ClientContext& context) {
 }
 
 // The second argument is the order.
-ExpressionPtr resolve_iso_moment(Call& call) {
+template <auto Respell>
+ExpressionPtr resolve_iso(Call& call) {
   return run_kernel(call, [respelled = std::string()](std::string_view text, std::string_view order) mutable {
-    return is_iso_moment(text) ? text : std::string_view(respelled = as_iso_moment(text, order));
+    return is_iso_moment(text) ? text : std::string_view(respelled = Respell(text, order));
   });
 }
 
@@ -53,7 +58,8 @@ void respell_literal(ClientContext& context, duckdb::BoundCastExpression& cast) 
     cast.bound_cast =
         duckdb::CastFunctionSet::Get(context).GetCastFunction(cast.child->return_type, cast.return_type, input);
   } else if (!is_iso_moment(text)) {
-    literal = duckdb::Value(as_iso_moment(text, date_order(context)));
+    literal =
+        duckdb::Value((is_time_of_day(cast.return_type) ? as_iso_time : as_iso_moment)(text, date_order(context)));
   }
 }
 
@@ -75,7 +81,8 @@ ExpressionPtr resolve_float_text(Call& call) {
 }
 
 constexpr auto kTextCastRules = std::to_array<Rule>({
-    {"iso_moment", 2, 2, resolve_iso_moment},
+    {"iso_moment", 2, 2, resolve_iso<as_iso_moment>},
+    {"iso_time", 2, 2, resolve_iso<as_iso_time>},
     {"float_text", 1, 1, resolve_float_text},
 });
 
@@ -89,7 +96,8 @@ void read_moment_as_redshift(ClientContext& context, duckdb::BoundCastExpression
   if (cast.child->type == ExpressionType::VALUE_CONSTANT) return respell_literal(context, cast);
   if (is_interval) return;
   const Call call(context, "cast", {});
-  cast.child = call.apply(function_of("iso_moment"), std::move(cast.child), bound_constant(date_order(context)));
+  cast.child = call.apply(function_of(is_time_of_day(cast.return_type) ? "iso_time" : "iso_moment"),
+                          std::move(cast.child), bound_constant(date_order(context)));
 }
 
 void write_number_as_redshift(ClientContext& context, ExpressionPtr& cast) {
@@ -98,7 +106,9 @@ void write_number_as_redshift(ClientContext& context, ExpressionPtr& cast) {
   const LogicalType type = number->return_type;
   const Call call(context, "cast", {});
   std::string alias = cast->alias;
-  if (type.IsFloating()) {
+  if (type.id() == LogicalTypeId::VARIANT) {
+    cast = call.cast(std::move(number), LogicalType::VARCHAR);
+  } else if (type.IsFloating()) {
     cast = call.apply(function_of("float_text"), std::move(number));
   } else if (type.id() == LogicalTypeId::DECIMAL) {
     // DuckDB writes no zero before the point if the type has no room for one.
