@@ -15,9 +15,10 @@
 namespace frazil::table {
 namespace {
 
-// Keys of a version's summary, for what the spec has no field for. The first two hold JSON lists.
+// Keys of a version's summary, for what the spec has no field for. The first three hold JSON lists.
 constexpr const char* kSearchPathKey = "frazil.search-path";
 constexpr const char* kQueryColumnsKey = "frazil.query-columns";
+constexpr const char* kSourceColumnsKey = "frazil.source-columns";
 constexpr const char* kLateBindingKey = "frazil.late-binding.named-columns";
 
 constexpr int kMaxDefineAttempts = 20;
@@ -65,6 +66,8 @@ iceberg::ViewVersion view_version(const ViewDefinition& definition, std::int64_t
     version.summary[kLateBindingKey] = std::to_string(definition.named_columns);
   } else {
     version.summary[kQueryColumnsKey] = iceberg::json_text_of(definition.query_columns);
+    if (!definition.source_columns.empty())
+      version.summary[kSourceColumnsKey] = iceberg::json_text_of(definition.source_columns);
   }
   return version;
 }
@@ -133,6 +136,11 @@ ViewDefinition definition_of(const catalog::View& view) {
                             .search_path = summary_list(version.summary, kSearchPathKey),
                             .columns = view.metadata->schema().fields,
                             .query_columns = summary_list(version.summary, kQueryColumnsKey)};
+  if (const auto sources = version.summary.find(kSourceColumnsKey); sources != version.summary.end()) {
+    iceberg::read_json(sources->second, [&](const iceberg::Json& json) {
+      definition.source_columns = iceberg::list_of(iceberg::list_of(iceberg::as_string))(json);
+    });
+  }
   if (definition.search_path.empty()) {
     definition.search_path = {version.default_namespace.empty() ? view.name.schema : version.default_namespace.front()};
   }

@@ -25,6 +25,8 @@ struct ViewDefinition {
   // Without those, the view has whichever columns its query has, and so many at the front take their names from above.
   std::size_t named_columns = 0;
   bool is_late_binding = false;
+  // If the query has a `*`, the columns of each table that it names, in turn. Later ones are hidden from it.
+  std::vector<std::vector<std::string>> source_columns;
 };
 
 // Throws Unsupported unless that database keeps views.

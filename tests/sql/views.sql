@@ -107,3 +107,19 @@ DROP TABLE other.t;
 DROP SCHEMA other;
 --> error 2BP01: view
 DROP SCHEMA other CASCADE;
+
+-- A star stands for the columns that there were.
+CREATE TABLE lefts (id int) $PROPERTIES;
+CREATE TABLE rights (ref int, name varchar) $PROPERTIES;
+INSERT INTO lefts VALUES (1);
+INSERT INTO rights VALUES (1, 'right');
+CREATE VIEW joined AS SELECT * FROM lefts JOIN rights r ON lefts.id = r.ref;
+CREATE VIEW once AS SELECT DISTINCT * FROM lefts UNION ALL SELECT 3;
+ALTER TABLE lefts ADD name varchar;
+INSERT INTO lefts VALUES (1, 'left');
+SELECT * FROM joined;
+--> 1 | 1 | right
+--> 1 | 1 | right
+SELECT * FROM once ORDER BY id;
+--> 1
+--> 3

@@ -4,6 +4,7 @@
 #include "engine/client_state.h"
 #include "engine/errors.h"
 #include "engine/types.h"
+#include "engine/view/later_columns.h"
 #include "engine/view/view_query.h"
 
 namespace frazil::engine {
@@ -16,6 +17,7 @@ ViewPlan plan_view(Connection& connection, const table::ViewDefinition& view, co
   const auto bind = [&] {
     const SelectPtr query = parse_view_query(context, view, sql);
     refuse_cycle(context, view, *query);
+    plan.source_columns = source_columns_of(context, *query);
     const duckdb::BoundStatement bound =
         duckdb::Binder::CreateBinder(context)->Bind(static_cast<duckdb::SQLStatement&>(*query));
     for (const auto& [name, type] : std::views::zip(bound.names, bound.types)) {

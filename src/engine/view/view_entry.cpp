@@ -8,6 +8,7 @@
 
 #include "engine/errors.h"
 #include "engine/system/inventory.h"
+#include "engine/view/later_columns.h"
 #include "engine/view/view_query.h"
 
 namespace frazil::engine {
@@ -42,7 +43,11 @@ class ViewEntry final : public duckdb::ViewCatalogEntry {
   void expand(const table::ViewDefinition& view) {
     try {
       const std::string text = Inventory::of(context_).directory().translate(view.sql);
-      query = calling_duckdb([&] { return parse_view_query(context_, view, text); });
+      query = calling_duckdb([&] {
+        SelectPtr parsed = parse_view_query(context_, view, text);
+        hide_later_columns(context_, *parsed, view.source_columns);
+        return parsed;
+      });
     } catch (const Error& error) {
       throw Error(error.kind(), error.message(), error.hint()).in(std::format("view \"{}\"", view.name.to_string()));
     }

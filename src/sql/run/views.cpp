@@ -73,6 +73,7 @@ Outcome run(Context& context, const CreateView& create) {
   engine::ViewPlan plan = plan_of(context, create, view);
   view.columns = std::move(plan.columns);
   view.query_columns = std::move(plan.query_columns);
+  view.source_columns = std::move(plan.source_columns);
   unless_moot(context, create.if_not_exists, ErrorKind::DuplicateTable,
               [&] { table::define_view(context.lake, view, create.or_replace); });
   return {.tag = "CREATE VIEW"};
