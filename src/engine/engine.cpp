@@ -19,6 +19,7 @@
 #include "engine/s3_file_system.h"
 #include "engine/scan/iceberg_scan.h"
 #include "engine/scan/store_file_system.h"
+#include "engine/sleep.h"
 #include "engine/system/system_schemas.h"
 #include "engine/text_casts.h"
 #include "engine/utc_results.h"
@@ -80,6 +81,7 @@ Engine::Engine(table::Lake& lake, const EngineOptions& options) : lake_(lake) {
     register_text_casts(loader);
     register_variant_casts(loader);
     limit_recursive_functions(loader);
+    make_sleep_cancellable(loader);
     register_dialect(loader);
     register_iceberg_scan(loader);
     register_rewrite_functions(loader);

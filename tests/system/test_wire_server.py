@@ -66,9 +66,10 @@ def test_only_the_right_key_cancels_and_only_a_running_statement(server):
         assert raw.exchange()[-2:] == ["C SELECT 50000", "Z I"]
 
 
-def test_a_driver_cancels_a_statement_that_has_no_row_yet(server):
+@pytest.mark.parametrize("statement", [ENDLESS, "SELECT pg_sleep(100000)"], ids=["work", "sleep"])
+def test_a_driver_cancels_a_statement_that_has_no_row_yet(server, statement):
     with server.connect() as connection, ThreadPoolExecutor(1) as pool:
-        running = pool.submit(connection.execute, ENDLESS)
+        running = pool.submit(connection.execute, statement)
         eventually(lambda: connection.cancel_safe() or running.done())
         assert isinstance(running.exception(), psycopg.errors.QueryCanceled)
         assert connection.execute("SELECT 1").fetchone() == (1,)
