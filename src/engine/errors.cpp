@@ -94,6 +94,10 @@ Error reworded(const duckdb::ErrorData& error) {
   }
   if (is_write_to_view(error.RawMessage()))
     return {ErrorKind::WrongObjectType, "only a table can be written, and not a view"};
+  if (error.RawMessage().starts_with("BindMerge - expected")) {
+    return {ErrorKind::Unsupported, "the ON condition of a MERGE cannot hold a subquery",
+            "Compute it as a column of the source, in USING (SELECT ...)."};
+  }
   const ErrorKind kind = kind_of(error);
   if (kind == ErrorKind::Cancelled) return {kind, "canceling statement due to user request"};
 

@@ -58,3 +58,20 @@ SELECT 16777217::float, 2.5::decimal, 'ab'::varchar(max), CAST('ab' AS varbyte(9
 --> 16777217 | 3 | ab | \x6162 | 1 | a | a'b
 DELETE FROM t RETURNING id;
 --> error 0A000: RETURNING
+
+-- A clause's values are computed for its own rows only.
+CREATE TABLE feed (id int, v int) $PROPERTIES;
+INSERT INTO feed VALUES (1, 10), (3, 30), (4, 40);
+MERGE INTO feed USING (VALUES (1, 'D', ''), (2, 'I', '7'), (3, 'U', '0'), (4, 'U', '8')) s(id, op, v) ON feed.id = s.id
+  WHEN MATCHED AND op = 'D' THEN DELETE WHEN MATCHED AND s.v = '0' THEN UPDATE SET v = (SELECT max(id) FROM feed)
+  WHEN MATCHED THEN UPDATE SET v = feed.v / s.v::int WHEN NOT MATCHED THEN INSERT VALUES (s.id, 70 / s.v::int);
+SELECT * FROM feed ORDER BY id;
+--> 2 | 10
+--> 3 | 4
+--> 4 | 5
+MERGE INTO feed USING (SELECT 9 AS id, 'x' AS v) s ON feed.id = s.id WHEN NOT MATCHED THEN INSERT VALUES (s.id, s.v);
+--> error 22P02: column "v"
+MERGE INTO feed USING s ON feed.id = s.id AND feed.id >= (SELECT min(id) FROM s) WHEN MATCHED THEN DELETE;
+--> error 0A000: cannot hold a subquery
+ALTER TABLE feed ADD COLUMN IF NOT EXISTS v int;
+--> error 0A000: IF NOT EXISTS

@@ -86,3 +86,10 @@ def test_columns_added_by_several_processes_all_land(lake):
     fields = lake.metadata("t")["schemas"][-1]["fields"]
     assert [field["id"] for field in fields] == list(range(1, 8))
     assert sorted(field["name"] for field in fields[1:]) == [f"c{n}" for n in range(6)]
+
+
+def test_show_table_spells_a_default_past_the_year_9999_as_sql_reads_it(lake):
+    [(ddl,)] = lake.sql(
+        "CREATE TABLE t (day date DEFAULT '12000-01-01') TABLE PROPERTIES ('format-version'='3'); SHOW TABLE t"
+    )
+    assert lake.sql(f"DROP TABLE t PURGE; {ddl}; INSERT INTO t DEFAULT VALUES; SELECT day FROM t") == [("12000-01-01",)]

@@ -1,5 +1,6 @@
 #include "engine/write/bound_writes.h"
 
+#include <duckdb/planner/expression_iterator.hpp>
 #include <duckdb/planner/operator/logical_merge_into.hpp>
 
 #include "base/error.h"
@@ -100,6 +101,34 @@ void name_merged_columns(duckdb::LogicalMergeInto& merge) {
   }
 }
 
+// DuckDB computes every clause's values for every row, though they might fail on a row that the clause is not about.
+void move_values_into_clauses(duckdb::LogicalMergeInto& merge) {
+  using Reference = duckdb::BoundColumnRefExpression;
+  auto& rows = merge.children[0]->Cast<duckdb::LogicalProjection>();
+  const auto pass_through = [&](Reference& column, ExpressionPtr& /*place*/) {
+    rows.expressions.push_back(column.Copy());
+    column.binding = {rows.table_index, rows.expressions.size() - 1};
+  };
+  for (const auto& clause : merge.actions | std::views::values | std::views::join) {
+    for (ExpressionPtr& value : clause->expressions) {
+      if (value->type != ExpressionType::BOUND_COLUMN_REF) continue;
+      ExpressionPtr& computed = rows.expressions[value->Cast<Reference>().binding.column_index];
+      if (computed->type == ExpressionType::BOUND_COLUMN_REF) continue;
+      ExpressionPtr unused = make_uniq<duckdb::BoundConstantExpression>(duckdb::Value(computed->return_type));
+      value = std::exchange(computed, std::move(unused));
+      duckdb::ExpressionIterator::VisitExpressionMutable<Reference>(value, pass_through);
+    }
+  }
+}
+
+void adapt_merge(ClientContext& context, duckdb::LogicalMergeInto& merge) {
+  name_merged_columns(merge);
+  if (!merge.table.temporary) return move_values_into_clauses(merge);
+  if (ClientState::of(context).intent.remove_duplicates) {
+    throw Error(ErrorKind::Unsupported, "MERGE ... REMOVE DUPLICATES cannot change a temp table");
+  }
+}
+
 void adapt(ClientContext& context, LogicalOperator& op) {
   switch (op.type) {
     case LogicalOperatorType::LOGICAL_EXPLAIN:
@@ -112,10 +141,7 @@ void adapt(ClientContext& context, LogicalOperator& op) {
     case LogicalOperatorType::LOGICAL_UPDATE:
       return name_updated_columns(op.Cast<duckdb::LogicalUpdate>());
     case LogicalOperatorType::LOGICAL_MERGE_INTO:
-      if (ClientState::of(context).intent.remove_duplicates && op.Cast<duckdb::LogicalMergeInto>().table.temporary) {
-        throw Error(ErrorKind::Unsupported, "MERGE ... REMOVE DUPLICATES cannot change a temp table");
-      }
-      return name_merged_columns(op.Cast<duckdb::LogicalMergeInto>());
+      return adapt_merge(context, op.Cast<duckdb::LogicalMergeInto>());
     default:
       return;
   }

@@ -137,6 +137,9 @@ TableChange parse_change(Cursor& in, Ignored& ignored) {
   if (in.accept_any({"set table properties", "set tblproperties"})) {
     return table::SetTableProperties{parse_properties(in)};
   }
+  if (in.accept_any({"add column if not exists", "add if not exists"})) {
+    throw in.error(ErrorKind::Unsupported, "ADD COLUMN IF NOT EXISTS is not supported");
+  }
   if (in.accept("add column")) return parse_column(in, ignored);
   if (in.accept("add")) {
     if (accept_table_constraint(in, ignored)) return NoChange{};

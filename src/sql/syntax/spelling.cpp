@@ -94,6 +94,8 @@ std::string spell_type(const iceberg::Type& type) {
 
 std::string spell_value(const iceberg::Type& type, const iceberg::Value& value) {
   std::string text = iceberg::to_text(type, value);
+  // ISO 8601 puts it before a year past 9999, and SQL does not.
+  if (type.id != TypeId::String && text.starts_with('+')) text.erase(0, 1);
   switch (type.id) {
     case TypeId::Boolean:
     case TypeId::Int:
