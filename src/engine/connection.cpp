@@ -90,7 +90,14 @@ Connection::Connection(Engine& engine) : connection_(std::make_unique<duckdb::Co
   set_search_path({catalog::kDefaultSchema});
 }
 
-Connection::~Connection() = default;
+// While an exception unwinds the stack, DuckDB would free the connection under the threads of a streaming query.
+Connection::~Connection() {
+  try {
+    connection_->context->CancelTransaction();
+  } catch (const std::exception&) {
+    return;  // the threads are stopped first, and the failure that led here is the one to report
+  }
+}
 
 void Connection::begin(table::Transaction& transaction) {
   calling_duckdb([&] { connection_->context->transaction.SetAutoCommit(false); });
