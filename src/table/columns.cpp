@@ -85,8 +85,10 @@ const Field& existing_column(const iceberg::Schema& schema, const std::string& n
   throw Error(ErrorKind::UndefinedColumn, "column " + quote_name(name) + " does not exist");
 }
 
+bool is_reserved(const std::string& column) { return std::ranges::contains(kReservedNames, to_lower(column)); }
+
 void check_not_reserved(const std::string& column) {
-  if (std::ranges::contains(kReservedNames, to_lower(column))) {
+  if (is_reserved(column)) {
     throw Error(ErrorKind::DuplicateColumn, "column name " + quote_name(column) + " is reserved for a metadata column",
                 "Give the column another name.");
   }

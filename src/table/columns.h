@@ -14,7 +14,8 @@ std::vector<std::string> full_names(const std::vector<iceberg::Field>& columns);
 // Throws UndefinedColumn.
 const iceberg::Field& existing_column(const iceberg::Schema& schema, const std::string& name);
 
-// Refuses a name that is reserved for a metadata column.
+// Whether the name is a metadata column's. The second refuses such a one.
+bool is_reserved(const std::string& column);
 void check_not_reserved(const std::string& column);
 
 // The names in `added` must be allowed, and differ from one another and from those in `existing` by more than case.

@@ -194,3 +194,5 @@ SELECT round(2147483647, -1);
 --> error 22003
 SELECT count(*) FROM (SELECT CASE random()::int WHEN 0 THEN 'a' WHEN 1 THEN 'b' END AS x FROM range(200)) WHERE x IS NULL;
 --> 0
+SELECT (SELECT CASE (random() * 0)::int WHEN 0 THEN o.units WHEN 1 THEN 2 END) FROM sales o;
+--> 11

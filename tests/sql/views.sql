@@ -123,3 +123,9 @@ SELECT * FROM joined;
 SELECT * FROM once ORDER BY id;
 --> 1
 --> 3
+CREATE VIEW qualified AS SELECT * FROM (SELECT public.rights.ref FROM public.rights) q;
+CREATE VIEW kinds AS SELECT count(*) AS n FROM (SELECT DISTINCT * FROM lefts) q;
+ALTER TABLE rights ADD later int;
+ALTER TABLE lefts RENAME COLUMN name TO label;
+SELECT * FROM qualified, kinds;
+--> 1 | 2

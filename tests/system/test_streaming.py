@@ -214,8 +214,12 @@ def test_skipping_ahead_forgets_no_file_that_was_delivered(lake, tmp_path):
 
 @pytest.mark.parametrize(
     "start, rest, delivered",
-    [('{\n  "id": 1,', '\n  "ts": "2026-01-01T00:00:00Z"\n}\n', [1]), ('{"id": 1,\n', lines([2]), [2])],
-    ids=["completed", "abandoned"],
+    [
+        ('{\n  "id": 1,', '\n  "ts": "2026-01-01T00:00:00Z"\n}\n', [1]),
+        ('{"id": 1,\n', lines([2]), [2]),
+        ('{"i', "\n " + lines([2]), [2]),
+    ],
+    ids=["completed", "abandoned", "abandoned for an indented one"],
 )
 def test_a_record_that_was_cut_at_a_line_end_is_refused_once(lake, tmp_path, start, rest, delivered):
     lake.sql(create())

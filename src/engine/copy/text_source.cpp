@@ -73,7 +73,7 @@ void TextSource::read_header(const CopyOptions& options) {
         if (is_undeclared_csv && names.size() > 1) header_ = record->text;
         return;
       }
-      if (dialect.format == CopyFormat::Csv && may_have_names && !is_skipped) {
+      if (dialect.format == CopyFormat::Csv && may_have_names && !is_skipped && (skipped == 0 || !options.has_role)) {
         check_no_header_in(reader_.buffered(), reader_.line(), dialect, target_);
       }
       if (is_undeclared_csv) check_not_misspelled(target_, names);

@@ -1,8 +1,10 @@
 #include "engine/view/later_columns.h"
 
 #include <algorithm>
+#include <set>
 
 #include "engine/dialect/parsed_tree.h"
+#include "table/columns.h"
 
 namespace frazil::engine {
 namespace {
@@ -12,6 +14,11 @@ class NamedSources final : public dialect::TreeWalk {
   std::vector<dialect::SourcePtr*> places;
   bool has_star = false;
 
+  // A subquery in its place would have no schema to be named by, and no metadata columns.
+  bool needs_itself(const duckdb::BaseTableRef& table) const {
+    return reads_metadata_column_ || (table.alias.empty() && named_with_schema_.contains(table.table_name));
+  }
+
  private:
   void on_source(dialect::SourcePtr& source) override {
     if (source->type != duckdb::TableReferenceType::BASE_TABLE) return;
@@ -20,7 +27,14 @@ class NamedSources final : public dialect::TreeWalk {
 
   void on_expression(dialect::ParsedPtr& expression) override {
     has_star = has_star || expression->GetExpressionClass() == duckdb::ExpressionClass::STAR;
+    if (expression->type != ExpressionType::COLUMN_REF) return;
+    const auto& parts = expression->Cast<duckdb::ColumnRefExpression>().column_names;
+    for (std::size_t part = 1; part + 1 < parts.size(); ++part) named_with_schema_.insert(parts[part]);
+    reads_metadata_column_ = reads_metadata_column_ || table::is_reserved(parts.back());
   }
+
+  std::set<std::string> named_with_schema_;
+  bool reads_metadata_column_ = false;
 };
 
 std::vector<std::string> column_names_of(ClientContext& context, const duckdb::BaseTableRef& name) {
@@ -60,10 +74,12 @@ void hide_later_columns(ClientContext& context, duckdb::SelectStatement& query, 
   sources.walk(*query.node);
   if (sources.places.size() != known.size()) return;
   for (const auto& [source, old] : std::views::zip(sources.places, known)) {
-    const std::vector<std::string> present = column_names_of(context, (*source)->Cast<duckdb::BaseTableRef>());
-    std::vector<std::string> kept = old;
-    std::erase_if(kept, [&](const std::string& column) { return !std::ranges::contains(present, column); });
-    if (!kept.empty() && kept != present) narrow_to(*source, kept);
+    const auto& name = (*source)->Cast<duckdb::BaseTableRef>();
+    const std::vector<std::string> present = column_names_of(context, name);
+    if (old.empty() || old == present || sources.needs_itself(name)) continue;
+    // Once a column is missing, a new name may be that very column's.
+    const auto is_present = [&](const std::string& column) { return std::ranges::contains(present, column); };
+    if (std::ranges::all_of(old, is_present)) narrow_to(*source, old);
   }
 }
 

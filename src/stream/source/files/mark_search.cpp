@@ -1,5 +1,7 @@
 #include "stream/source/files/mark_search.h"
 
+#include "stream/schema/json_characters.h"
+
 namespace frazil::stream {
 namespace {
 
@@ -8,8 +10,13 @@ bool record_goes_on(const Trail& trail, std::int64_t length) {
   const std::string_view rest = trail.between(length, trail.end());
   const std::size_t next = rest.find_first_not_of("\r\n");
   if (next == std::string_view::npos) return false;
-  const bool begins_line = next > 0 || (length > trail.begin() && trail.between(length - 1, length) == "\n");
-  return !begins_line || std::string_view(" \t\",]}").contains(rest[next]);
+  const std::string_view before = trail.between(trail.begin(), length);
+  if (next == 0 && !before.ends_with('\n')) return true;
+  if (!std::string_view(" \t\",]}").contains(rest[next])) return false;
+  // An indented object is the next record, unless a value is due.
+  const std::string_view torn = without_trailing_blanks(before);
+  return !without_leading_blanks(rest).starts_with('{') || torn.ends_with('[') || torn.ends_with(':') ||
+         torn.ends_with(',');
 }
 
 }  // namespace
