@@ -33,6 +33,8 @@ REPORTS := halt_on_error=1 exitcode=66 external_symbolizer_path=$(DEPS)/clang-en
 export ASAN_OPTIONS := $(REPORTS)
 export UBSAN_OPTIONS := $(REPORTS) print_stacktrace=1
 export TSAN_OPTIONS := $(REPORTS)
+# The sanitizers cannot see into Arrow's own allocator.
+export ARROW_DEFAULT_MEMORY_POOL := system
 endif
 
 demo: all
