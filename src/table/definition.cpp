@@ -134,7 +134,7 @@ catalog::TableCommit plan_create(Lake& lake, const TableDefinition& definition) 
 
   const std::string uuid = random_uuid();
   const std::string location =
-      definition.location.empty() ? "" : checked_location(lake, definition.location, name.database);
+      definition.location.empty() ? "" : checked_location(lake, definition.location, {.database = name.database});
   check_write_paths(lake, name, properties);
   catalog::TableCommit creation = lake.catalog().stage(
       {.name = name,

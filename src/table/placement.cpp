@@ -75,12 +75,8 @@ std::string checked_apart(Lake& lake, const std::string& location, const catalog
   return uri;
 }
 
-std::string checked_location(Lake& lake, const std::string& location, const std::string& database) {
-  return checked_empty_location(lake, {.database = database}, location);
-}
-
-std::string checked_empty_location(Lake& lake, const catalog::TableName& name, const std::string& location) {
-  std::string uri = checked_apart(lake, location, name);
+std::string checked_location(Lake& lake, const std::string& location, const catalog::TableName& self) {
+  std::string uri = checked_apart(lake, location, self);
   if (const auto file = any_file_in(lake, uri)) refuse_location(uri, "is not empty: it holds " + quote_literal(*file));
   return uri;
 }

@@ -18,12 +18,9 @@ bool has_default_location(const iceberg::TableMetadata& table);
 // The absolute URI of a folder. Throws InvalidDefinition unless it is apart from the catalog and all tables but `self`.
 std::string checked_apart(Lake& lake, const std::string& location, const catalog::TableName& self);
 
-// The absolute URI of a LOCATION. Throws InvalidDefinition unless it holds no file and is apart from all other tables.
-std::string checked_location(Lake& lake, const std::string& location,
-                             const std::string& database = catalog::kMainDatabase);
-
-// The same for a new location of a table.
-std::string checked_empty_location(Lake& lake, const catalog::TableName& name, const std::string& location);
+// The absolute URI of a LOCATION. Throws InvalidDefinition unless it holds no file and is apart from all tables but
+// `self`.
+std::string checked_location(Lake& lake, const std::string& location, const catalog::TableName& self);
 
 // The same for a location that another engine commits: it may already have written data and manifests there.
 std::string checked_staged_location(Lake& lake, const catalog::TableName& name, const std::string& location);

@@ -2,6 +2,7 @@
 
 #include <format>
 #include <set>
+#include <type_traits>
 
 #include "base/error.h"
 #include "base/number_text.h"
@@ -23,11 +24,11 @@ constexpr const char* kLateBindingKey = "frazil.late-binding.named-columns";
 
 constexpr int kMaxDefineAttempts = 20;
 
-std::vector<std::string> summary_list(const iceberg::Properties& summary, const char* key) {
-  std::vector<std::string> items;
+template <typename ReadItem>
+auto summary_list(const iceberg::Properties& summary, const char* key, ReadItem read_item) {
+  std::vector<std::invoke_result_t<ReadItem, const iceberg::Json&>> items;
   if (const auto text = summary.find(key); text != summary.end()) {
-    iceberg::read_json(text->second,
-                       [&](const iceberg::Json& json) { items = iceberg::list_of(iceberg::as_string)(json); });
+    iceberg::read_json(text->second, [&](const iceberg::Json& json) { items = iceberg::list_of(read_item)(json); });
   }
   return items;
 }
@@ -130,17 +131,14 @@ ViewDefinition definition_of(const catalog::View& view) {
                             view.name.to_string(), foreign_dialects(version), kViewDialect),
                 "The same text can give other answers here. Read it with SHOW VIEW, and make a view of your own.");
   }
-  ViewDefinition definition{.name = view.name,
-                            .sql = query->sql,
-                            .database = version.default_catalog.value_or(view.name.database),
-                            .search_path = summary_list(version.summary, kSearchPathKey),
-                            .columns = view.metadata->schema().fields,
-                            .query_columns = summary_list(version.summary, kQueryColumnsKey)};
-  if (const auto sources = version.summary.find(kSourceColumnsKey); sources != version.summary.end()) {
-    iceberg::read_json(sources->second, [&](const iceberg::Json& json) {
-      definition.source_columns = iceberg::list_of(iceberg::list_of(iceberg::as_string))(json);
-    });
-  }
+  ViewDefinition definition{
+      .name = view.name,
+      .sql = query->sql,
+      .database = version.default_catalog.value_or(view.name.database),
+      .search_path = summary_list(version.summary, kSearchPathKey, iceberg::as_string),
+      .columns = view.metadata->schema().fields,
+      .query_columns = summary_list(version.summary, kQueryColumnsKey, iceberg::as_string),
+      .source_columns = summary_list(version.summary, kSourceColumnsKey, iceberg::list_of(iceberg::as_string))};
   if (definition.search_path.empty()) {
     definition.search_path = {version.default_namespace.empty() ? view.name.schema : version.default_namespace.front()};
   }

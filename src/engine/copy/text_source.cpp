@@ -54,7 +54,7 @@ void TextSource::read_header(const CopyOptions& options) {
   const bool may_have_names =
       options.header_lines ? skipped > 0 : dialect.format == CopyFormat::Csv || target_.columns.size() > 1;
   // Blank lines above a lone column's name are no rows.
-  if (may_have_names && skipped <= 1 && is_header(target_, names_in(reader_.peek_line(), dialect)))
+  if (blank_is_row_ && may_have_names && skipped <= 1 && is_header(target_, names_in(reader_.peek_line(), dialect)))
     blank_is_row_ = false;
   // The last line that the statement skips may be the header, and so may the first that it does not.
   for (int number = 1; number <= skipped + 1; ++number) {

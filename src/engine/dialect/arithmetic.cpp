@@ -50,9 +50,7 @@ bool is_decimal_operation(const Call& call) {
 
 // A super value counts as the double that it holds, and a real beside any other kind of number as a double too.
 void widen_operands(Call& call) {
-  for (const std::size_t side : {0, 1}) {
-    if (call.is(side, LogicalTypeId::VARIANT)) call[side] = call.apply(function_of("super_number"), call.take(side));
-  }
+  for (const std::size_t side : {0, 1}) call.read_super_as_number(side);
   for (const std::size_t side : {0, 1}) {
     if (call.is(side, LogicalTypeId::FLOAT) && is_exact(call.type(1 - side))) call.convert(side, LogicalType::DOUBLE);
   }

@@ -83,6 +83,10 @@ void Call::read_as_decimal(std::size_t index) {
   convert(index, LogicalType::DECIMAL(precision, std::min(scale, precision)));
 }
 
+void Call::read_super_as_number(std::size_t index) {
+  if (is(index, LogicalTypeId::VARIANT)) arguments_[index] = apply(function_of("super_number"), take(index));
+}
+
 std::optional<std::string> Call::constant_text(std::size_t index) {
   convert(index, LogicalType::VARCHAR);
   if (arguments_[index]->HasParameter()) throw duckdb::ParameterNotResolvedException();

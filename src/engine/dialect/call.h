@@ -48,6 +48,8 @@ class Call {
   std::optional<duckdb::Value> quoted(std::size_t index) const;
   // Gives a constant text the type that it would have without its quotes.
   void read_as_decimal(std::size_t index);
+  // Makes a super value the double that it holds, or null. Any other argument stays as it is.
+  void read_super_as_number(std::size_t index);
   // For an argument that decides the result's type or how it is computed. Nothing stands for null.
   std::optional<std::string> constant_text(std::size_t index);
 

@@ -177,7 +177,7 @@ ExpressionPtr resolve_date_trunc(Call& call) {
 }
 
 ExpressionPtr resolve_trunc(Call& call) {
-  if (call.is(0, LogicalTypeId::VARIANT)) call[0] = call.apply(function_of("super_number"), call.take(0));
+  call.read_super_as_number(0);
   return call.size() == 1 && call.type(0).IsTemporal() ? call.take(0, LogicalType::DATE) : call.forward("trunc");
 }
 

@@ -12,7 +12,7 @@ namespace frazil::engine::dialect {
 namespace {
 
 ExpressionPtr resolve_on_number(Call& call) {
-  if (call.is(0, LogicalTypeId::VARIANT)) call[0] = call.apply(function_of("super_number"), call.take(0));
+  call.read_super_as_number(0);
   return call.forward(std::string(call.name()));
 }
 

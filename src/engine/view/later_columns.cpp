@@ -70,6 +70,7 @@ SourceColumns source_columns_of(ClientContext& context, duckdb::SelectStatement&
 }
 
 void hide_later_columns(ClientContext& context, duckdb::SelectStatement& query, const SourceColumns& known) {
+  if (known.empty()) return;
   NamedSources sources;
   sources.walk(*query.node);
   if (sources.places.size() != known.size()) return;

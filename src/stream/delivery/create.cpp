@@ -46,7 +46,7 @@ std::array<catalog::TableCommit, 2> plan_stream(const Environment& environment, 
   table::Lake& lake = environment.lake;
   Definition definition{.revision = 1, .source = stream.source};
   const OtherOptions others = apply_options(stream.options, definition);
-  if (!stream.source.empty()) parse_source(stream.source);
+  const bool follows_files = !stream.source.empty() && std::holds_alternative<FileAddress>(parse_source(stream.source));
   SchemaText text = pointing_at(stream.schema_offset, [&] { return fetch_schema_text(environment, stream.schema); });
   const RecordSchema schema = pointing_at(stream.schema_offset, [&] { return parse_record_schema(text.json); });
   auto [columns, partition_column] = pointing_at(stream.partition_offset, [&] {
@@ -72,7 +72,7 @@ std::array<catalog::TableCommit, 2> plan_stream(const Environment& environment, 
   iceberg::Properties properties;
   if (!stream.source.empty() && others.start && others.start->at != Start::At::Earliest) {
     fix_start(environment, table, *others.start, definition, properties);
-  } else if (!stream.source.empty() && std::holds_alternative<FileAddress>(parse_source(stream.source))) {
+  } else if (follows_files) {
     // What is rotated from now on is the stream's, however late a server first looks.
     write_progress({.positions = {{std::string(kFilesShard), Ledger::empty_position(lake.clock().now_ms())}}},
                    properties);

@@ -49,7 +49,7 @@ catalog::TableCommit foreign_creation(Lake& lake, ForeignDefinition definition) 
 
   const std::string uuid = random_uuid();
   const std::string location = definition.location.empty() ? default_location(lake, definition.name, uuid)
-                                                           : checked_location(lake, definition.location);
+                                                           : checked_location(lake, definition.location, {});
   return {.name = definition.name,
           .requirements = {iceberg::AssertCreate{}},
           .updates = {iceberg::AssignUuid{uuid},

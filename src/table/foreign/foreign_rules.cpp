@@ -64,7 +64,7 @@ std::string vetted_location(Lake& lake, const catalog::Table& base, const TableM
   // Files that are there already are the table's only if it is new, or is replaced together with its rows.
   const bool brings_files = !base.metadata || next.last_sequence_number != base.metadata->last_sequence_number;
   return brings_files ? checked_staged_location(lake, base.name, location)
-                      : checked_empty_location(lake, base.name, location);
+                      : checked_location(lake, location, base.name);
 }
 
 // Every later snapshot would have to be as late, and none would ever expire.
