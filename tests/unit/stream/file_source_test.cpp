@@ -11,6 +11,7 @@
 #include "storage/local_store.h"
 #include "stream/decode/rejection.h"
 #include "stream/source/connect.h"
+#include "stream/source/files/open_file.h"
 #include "support/matchers.h"
 #include "support/scratch_folder.h"
 
@@ -299,6 +300,28 @@ TEST_F(FileSourceTest, ACopyThatEndsBeforeTheMarkRepeatsNothing) {
   EXPECT_EQ(poll(20'000), events(100, 110));
   restart();
   EXPECT_THAT(poll(20'000), IsEmpty());
+}
+
+TEST_F(FileSourceTest, NorDoesOneThatIsCompressed) {
+  for (const int count : {100, 3000}) {
+    const std::string name = std::to_string(count) + ".log";
+    write(name, lines(count, 2 * count, 1000));
+    follow(name + "*");
+    ASSERT_EQ(std::ssize(poll()), count);
+    compress(name + ".1.gz", lines(count, (2 * count) - 1, 1000));
+    EXPECT_EQ(poll(20'000).size(), 0U);
+    restart();
+    EXPECT_EQ(poll(20'000).size(), 0U);
+  }
+}
+
+// Or its content, which was not there to be recognised, would pass for new.
+TEST_F(FileSourceTest, AnArchiveDoesNotGrowOnceItIsOpen) {
+  write("app.log.1.gz", "");
+  OpenFile archive(path("app.log.1.gz"));
+  compress("app.log.1.gz", lines(0, 10));
+  std::array<char, 100> buffer{};
+  EXPECT_EQ(archive.read(0, buffer), "");
 }
 
 TEST_F(FileSourceTest, ASlowCopyOrCompressionRepeatsNothing) {

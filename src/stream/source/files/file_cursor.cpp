@@ -31,28 +31,40 @@ bool is_whole_object(std::string_view record) {
 FileCursor::FileCursor(std::shared_ptr<OpenFile> file, Ledger& ledger, const Clock& clock)
     : file_(std::move(file)), ledger_(ledger), clock_(clock), status_(file_->status()), status_ms_(clock.now_ms()) {}
 
-bool FileCursor::search(std::span<char> buffer, std::span<const Mark> extra) {
-  if (!search_) {
-    trail_.add(file_->read(0, buffer).value_or(""));
-    head_ = trail_.between(0, trail_.end()).substr(0, kHeadBytes);
-    std::vector<Mark> candidates = ledger_.candidates(head_);
-    for (const Mark& mark : extra) {
-      candidates.insert(std::ranges::lower_bound(candidates, mark.length, {}, &Mark::length), mark);
-    }
-    // No more of a plain file is hashed than could match.
-    if (!file_->is_archive()) {
-      const std::int64_t size = std::max(status_.size, trail_.end());
-      ran_short_ = std::erase_if(candidates, [&](const Mark& mark) { return mark.length > size; }) > 0;
-    }
-    search_ = std::make_unique<MarkSearch>(trail_, std::move(candidates));
-  }
+bool FileCursor::search(std::span<char> buffer, std::span<const RecentContent> recent) {
+  if (!search_) begin_search(buffer, recent);
   if (!search_->step(*file_, buffer)) return false;
+  const std::unique_ptr<MarkSearch> ended = std::move(search_);
+  if (!size_ && ended->early_end()) {
+    size_ = ended->early_end();
+    return false;  // to search again, for a copy of that size
+  }
 
-  trail_ = search_->take_trail();
-  if (const std::optional<Mark>& found = search_->found()) adopt(*found);
+  trail_ = ended->take_trail();
+  if (const std::optional<Mark>& found = ended->found()) adopt(*found);
   splitter_.emplace(SplitPosition{.offset = fed_, .state = mark_ ? mark_->state : SplitState::Start});
-  search_.reset();
   return true;
+}
+
+void FileCursor::begin_search(std::span<char> buffer, std::span<const RecentContent> recent) {
+  trail_ = {};
+  trail_.add(file_->read(0, buffer).value_or(""));
+  head_ = trail_.between(0, trail_.end()).substr(0, kHeadBytes);
+  if (!file_->is_archive()) {
+    size_ = std::max(status_.size, trail_.end());
+  } else if (trail_.end() < std::ssize(buffer)) {
+    size_ = trail_.end();
+  }
+  std::vector<Mark> candidates = ledger_.candidates(head_);
+  if (const std::optional<std::int64_t> size = size_) {
+    // No more is hashed than could match.
+    ran_short_ = std::erase_if(candidates, [&](const Mark& mark) { return mark.length > *size; }) > 0;
+    for (const RecentContent& content : recent) {
+      if (const std::optional<Mark> mark = content.mark_for_copy(*size))
+        candidates.insert(std::ranges::lower_bound(candidates, mark->length, {}, &Mark::length), *mark);
+    }
+  }
+  search_ = std::make_unique<MarkSearch>(trail_, std::move(candidates));
 }
 
 // A mark that this file rests on must not move away with another.

@@ -23,8 +23,9 @@ class FileCursor {
 
   FileCursor(std::shared_ptr<OpenFile> file, Ledger& ledger, const Clock& clock);
 
-  // Looks for the file's mark, among the ledger's and `extra`. Call it until it returns true, and then `read`.
-  bool search(std::span<char> buffer, std::span<const Mark> extra = {});
+  // Looks for the file's mark, among the ledger's and those for a short copy of `recent`. Call it until it returns
+  // true, and then `read`.
+  bool search(std::span<char> buffer, std::span<const RecentContent> recent = {});
   bool has_mark() const { return mark_.has_value(); }
   // It has no mark of its own, and begins as longer content did, so what seems new may be on its way to that.
   bool may_be_partial_copy() const { return ran_short_ && has_rest() && (!mark_ || mark_->owner == 0); }
@@ -44,6 +45,7 @@ class FileCursor {
   std::optional<RecentContent> recent_content() const;
 
  private:
+  void begin_search(std::span<char> buffer, std::span<const RecentContent> recent);
   void adopt(const Mark& found);
   bool has_rest() const;
   bool is_intact();
@@ -57,6 +59,7 @@ class FileCursor {
   std::int64_t status_ms_;
   std::string head_;
   std::unique_ptr<MarkSearch> search_;
+  std::optional<std::int64_t> size_;  // of the content searched, which for an archive shows only at its end
   bool ran_short_ = false;
 
   Trail trail_;

@@ -133,7 +133,7 @@ void Follower::step(LineBatch& batch) {
 bool Follower::work_on(const ListedFile& listed, Followed& followed, LineBatch& batch) {
   if (phase_ == Phase::Begin) return begin_file(listed, followed);
   if (phase_ == Phase::Search) {
-    if (!followed.cursor->search(buffer_, copy_marks_)) return true;
+    if (!followed.cursor->search(buffer_, recent_)) return true;
     phase_ = Phase::Read;
     if (may_read(listed, followed)) return true;
     followed.cursor.reset();
@@ -145,7 +145,7 @@ bool Follower::work_on(const ListedFile& listed, Followed& followed, LineBatch& 
   if (auto content = followed.cursor->recent_content()) {
     std::erase_if(recent_, [&](const RecentContent& older) { return older.mark.id == content->mark.id; });
     recent_.push_back(*std::move(content));
-    if (recent_.size() > kMaxRecentContents) recent_.pop_front();
+    if (recent_.size() > kMaxRecentContents) recent_.erase(recent_.begin());
   }
   if (progress == FileCursor::Progress::Rewritten) {
     followed.cursor.reset();
@@ -174,10 +174,6 @@ bool Follower::begin_file(const ListedFile& listed, Followed& followed) {
     return true;
   }
   followed.cursor = std::make_unique<FileCursor>(followed.file, ledger_, context_.clock);
-  copy_marks_.clear();
-  for (const RecentContent& content : recent_) {
-    if (const auto mark = content.mark_for_copy(followed.file->status().size)) copy_marks_.push_back(*mark);
-  }
   phase_ = Phase::Search;
   return true;
 }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <limits>
 #include <map>
+#include <vector>
 
 #include "stream/source/files/file_cursor.h"
 #include "stream/source/files/file_listing.h"
@@ -48,8 +49,8 @@ class Follower final : public ShardReader {
   Ledger ledger_;
   std::string buffer_ = std::string(kPieceBytes, '\0');
   std::map<FileStatus::Key, Followed> files_;
-  std::deque<FileStatus::Key> open_;  // the one read last is last
-  std::deque<RecentContent> recent_;  // likewise
+  std::deque<FileStatus::Key> open_;   // the one read last is last
+  std::vector<RecentContent> recent_;  // likewise
 
   std::deque<ListedFile> round_;
   std::int64_t round_bytes_ = 0;
@@ -58,7 +59,6 @@ class Follower final : public ShardReader {
   bool skipping_ = false;
   // Of the first file in the round.
   enum class Phase : std::uint8_t { Begin, Search, Read } phase_ = Phase::Begin;
-  std::vector<Mark> copy_marks_;
 };
 
 }  // namespace frazil::stream

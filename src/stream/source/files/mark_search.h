@@ -20,6 +20,10 @@ class MarkSearch {
   bool step(OpenFile& file, std::span<char> buffer);
 
   const std::optional<Mark>& found() const { return found_; }
+  // Where the content ended, if that was before a candidate did.
+  std::optional<std::int64_t> early_end() const {
+    return has_candidates() ? std::optional(trail_.end()) : std::nullopt;
+  }
   // It reaches at least as far as the mark.
   Trail take_trail() { return std::move(found_trail_); }
 

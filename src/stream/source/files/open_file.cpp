@@ -74,7 +74,8 @@ bool is_special_file(const std::string& path) {
 OpenFile::OpenFile(std::string path)
     : path_(std::move(path)),
       file_(value_of(arrow::io::ReadableFile::Open(path_), path_)),
-      codec_(value_of(arrow::util::Codec::Create(compression_of(path_)), path_)) {}
+      codec_(value_of(arrow::util::Codec::Create(compression_of(path_)), path_)),
+      packed_size_(status().size) {}
 
 OpenFile::~OpenFile() = default;
 
@@ -92,7 +93,7 @@ std::optional<std::string_view> OpenFile::read(std::int64_t offset, std::span<ch
     return std::string_view(out.data(), static_cast<std::size_t>(size));
   }
   if (offset == 0 || offset < offset_ || !inflated_) {
-    packed_ = value_of(arrow::io::RandomAccessFile::GetStream(file_, 0, status().size), path_);
+    packed_ = value_of(arrow::io::RandomAccessFile::GetStream(file_, 0, packed_size_), path_);
     inflated_ = value_of(arrow::io::CompressedInputStream::Make(codec_.get(), packed_), path_);
     offset_ = 0;
   }

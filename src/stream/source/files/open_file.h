@@ -41,7 +41,7 @@ std::optional<FileStatus> status_of(const std::string& path);
 bool is_special_file(const std::string& path);
 
 // A file's content, inflated if its name ends in .gz or .zst. It stays the same file when it is renamed or deleted.
-// Errors name it. A damaged archive is Corrupt.
+// An archive is read as it was when it was opened. Errors name the file. A damaged archive is Corrupt.
 class OpenFile {
  public:
   explicit OpenFile(std::string path);
@@ -62,6 +62,7 @@ class OpenFile {
   std::string path_;
   std::shared_ptr<arrow::io::ReadableFile> file_;
   std::unique_ptr<arrow::util::Codec> codec_;
+  std::int64_t packed_size_;
   std::shared_ptr<arrow::io::InputStream> packed_;
   std::shared_ptr<arrow::io::InputStream> inflated_;
   std::int64_t offset_ = 0;  // in the content
