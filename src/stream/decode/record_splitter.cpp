@@ -27,6 +27,13 @@ bool is_wide_encoding(std::string_view head) {
                              [&](std::string_view start) { return head.starts_with(start); });
 }
 
+// By gzip, zstd, zip, xz, bzip2 or lz4.
+bool is_compressed(std::string_view head) {
+  return std::ranges::any_of(
+      std::initializer_list{"\x1F\x8B\x08", "\x28\xB5\x2F\xFD", "PK\x03\x04", "\3757zX", "BZh", "\x04\x22\x4D\x18"},
+      [&](std::string_view start) { return head.starts_with(start); });
+}
+
 // Whether a bracket at the start opens an array of records, or only a bad first line such as "[INFO] started".
 // Nothing if it is too early to tell.
 std::optional<SplitState> first_state(std::string_view head, bool ended) {
@@ -94,7 +101,7 @@ void RecordSplitter::begin_input(std::string_view piece, bool ended) {
     throw Error(ErrorKind::InvalidEncoding, "the input is UTF-16 or UTF-32, and JSON records must be UTF-8",
                 "Convert it first, for example with: iconv -f UTF-16 -t UTF-8");
   }
-  if (piece.starts_with("\x1F\x8B\x08") || piece.starts_with("\x28\xB5\x2F\xFD") || piece.starts_with("PK\x03\x04")) {
+  if (is_compressed(piece)) {
     throw Error(ErrorKind::InvalidEncoding, "the input is compressed",
                 "Unpack it first. A file is inflated if its name ends in .gz or .zst.");
   }

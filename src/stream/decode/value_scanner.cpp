@@ -46,12 +46,13 @@ std::size_t ValueScanner::skip_string(std::string_view bytes, std::size_t from) 
 }
 
 bool ValueScanner::goes_on_with(char first) {
+  const bool value_may_follow = previous_ == ':' || (arrays_ & 1U) != 0;
+  if (first == '{' && !value_may_follow) return false;
   if (line_indent_ > indent_ || first == '}' || first == ']' || first == ',' || first == ':') return true;
   if (first == '"' && (previous_ == '{' || previous_ == ',')) {
     ignores_layout_ = true;  // its members are not indented
     return true;
   }
-  const bool value_may_follow = previous_ == ':' || (arrays_ & 1U) != 0;
   return ignores_layout_ && value_may_follow;
 }
 

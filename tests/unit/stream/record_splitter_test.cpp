@@ -76,6 +76,10 @@ TEST(RecordSplitter, AMalformedLineCostsOnlyItselfWhereverItIs) {
   }
 }
 
+TEST(RecordSplitter, ATornLineTakesNoIndentedRecordThatCannotBeItsValue) {
+  EXPECT_THAT(records_of("{\"a\":1,\n {\"b\":2}\n {\"c\":3}\n"), ElementsAre("{\"a\":1,", " {\"b\":2}", " {\"c\":3}"));
+}
+
 TEST(RecordSplitter, SplitsAnArrayInAnyLayout) {
   EXPECT_THAT(records_of(R"([{"a":"]\"},"},7 , "x,",[1,2],{}])"),
               ElementsAre(R"({"a":"]\"},"})", "7", R"("x,")", "[1,2]", "{}"));
@@ -119,6 +123,12 @@ TEST(RecordSplitter, ReportsAnOversizedRecordAndGoesOn) {
 TEST(RecordSplitter, RefusesUtf16) {
   for (const std::string& input : {"\xFF\xFE{\0}\0"s, "\xFE\xFF\0{\0}"s, "{\0}\0"s, "\xFF\xFE\n\0{\0}\0"s}) {
     EXPECT_THAT([&] { split_in_pieces(input, 1); }, fails_with(ErrorKind::InvalidEncoding, "UTF-16"));
+  }
+}
+
+TEST(RecordSplitter, RefusesWhatIsStillCompressed) {
+  for (const char* start : {"\3757zXZ", "BZh91AY"}) {
+    EXPECT_THAT([&] { RecordSplitter().feed(start); }, fails_with(ErrorKind::InvalidEncoding, "compressed"));
   }
 }
 
