@@ -3,9 +3,16 @@
 #include <format>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "catalog/external_schema.h"
 
 namespace frazil::catalog {
+
+void check_schema_name(const std::string& name) {
+  if (equals_ignoring_case(name, "pg_catalog") || equals_ignoring_case(name, "information_schema")) {
+    throw Error(ErrorKind::InvalidDefinition, "the schema name " + quote_name(name) + " is reserved");
+  }
+}
 
 void Catalogs::attach(const std::string& database, std::unique_ptr<Catalog> catalog) {
   attached_.emplace(database, std::move(catalog));

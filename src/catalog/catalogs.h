@@ -7,6 +7,9 @@
 
 namespace frazil::catalog {
 
+// For a new schema. Throws InvalidDefinition if SQL would take the name for one of its own schemas.
+void check_schema_name(const std::string& name);
+
 // The catalogs of one process, each a database to SQL. As a Catalog, it has the main one's schemas and views, and
 // passes a call about a table to the database in that table's name. Safe on any thread, once all are attached.
 class Catalogs final : public Catalog {

@@ -196,6 +196,12 @@ def test_namespaces_nest_page_and_keep_properties(lake, rest):
         assert rest.refused("DELETE", path).startswith("409 NamespaceNotEmptyException")
 
 
+def test_a_namespace_that_sql_could_not_reach_is_refused(rest):
+    for name in ("pg_catalog", "Information_Schema"):
+        refusal = rest.refused("POST", "/namespaces", {"namespace": [name]})
+        assert refusal.startswith("400") and "reserved" in refusal
+
+
 def test_a_connection_goes_on_after_a_delete_that_states_no_length(rest):
     rest.create()
     with closing(http.client.HTTPConnection(rest.address, timeout=120)) as connection:

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/utf8.h"
+#include "catalog/catalogs.h"
 #include "server/rest/endpoints.h"
 #include "server/rest/identifiers.h"
 #include "server/rest/lookups.h"
@@ -53,6 +54,7 @@ Reply create_namespace(const Call& call) {
     schema = body.required("namespace", namespace_from_json);
     properties = body.or_empty("properties", iceberg::as_properties);
   });
+  catalog::check_schema_name(schema);
   for (const auto& [key, value] : properties) check_property(key, value);
   if (const auto taken = call.catalog().find_schema(schema)) {
     throw Error(ErrorKind::DuplicateSchema, "Namespace already exists: " + *taken,

@@ -10,12 +10,7 @@ namespace frazil::sql {
 namespace {
 
 using catalog::Catalog;
-
-void check_schema_name(const std::string& name) {
-  if (name == "pg_catalog" || name == "information_schema") {
-    throw Error(ErrorKind::InvalidDefinition, "the schema name \"" + name + "\" is reserved");
-  }
-}
+using catalog::check_schema_name;
 
 bool is_main(Context& context, const Catalog& catalog) {
   return &catalog == &context.lake.catalog().in(catalog::kMainDatabase);
