@@ -16,6 +16,7 @@ duckdb::unique_ptr<duckdb::SQLStatement> parse_statement(ClientContext& context,
   }
   // With no text to quote, DuckDB leaves the position of an error apart from its message.
   parser.statements[0]->query.clear();
+  qualify_hidden_target(context, *parser.statements[0]);
   rewrite_as_redshift(context, *parser.statements[0], text);
   qualify_ambiguous_schemas(context, *parser.statements[0]);
   return std::move(parser.statements[0]);

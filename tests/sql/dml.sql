@@ -75,3 +75,13 @@ MERGE INTO feed USING s ON feed.id = s.id AND feed.id >= (SELECT min(id) FROM s)
 --> error 0A000: cannot hold a subquery
 ALTER TABLE feed ADD COLUMN IF NOT EXISTS v int;
 --> error 0A000: IF NOT EXISTS
+
+-- The target is the table, even if a WITH query has its name.
+WITH feed AS (SELECT 2 AS id) UPDATE feed SET v = 0 WHERE id IN (SELECT id FROM feed);
+WITH feed AS (SELECT 3 AS id) DELETE FROM feed USING feed gone WHERE feed.id = gone.id;
+WITH feed AS (SELECT 4 AS id) MERGE INTO feed USING feed s ON feed.id = s.id WHEN MATCHED THEN UPDATE SET v = s.id;
+SELECT * FROM feed ORDER BY id;
+--> 2 | 0
+--> 4 | 4
+WITH absent AS (SELECT 1 AS id) DELETE FROM absent;
+--> error 42P01: absent

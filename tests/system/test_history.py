@@ -218,6 +218,14 @@ def test_changes_are_net_and_in_the_current_schema(lake):
     ]
 
 
+def test_changes_find_a_table_whose_name_holds_a_quote(lake):
+    lake.sql(f"""CREATE TABLE "a""b" (n int) {table_properties(3)}; INSERT INTO "a""b" VALUES (1);
+        ALTER TABLE "a""b" CREATE TAG first; INSERT INTO "a""b" VALUES (2)""")
+    assert lake.sql("""SELECT n FROM table_changes('public."a""b"', 'first')""") == [(2,)]
+    assert lake.sql("""SELECT relname FROM pg_class WHERE oid = '"a""b"'::regclass""") == [('a"b',)]
+    assert "not a name" in lake.error("""SELECT * FROM table_changes('"a""b', 'first')""")
+
+
 def test_changes_need_neither_unchanged_files_nor_the_snapshots_between(lake):
     lake.sql(f"CREATE TABLE t (id int, n int) {table_properties(3)}; INSERT INTO t VALUES (1, 0)")
     [(unchanged,)] = lake.sql('SELECT file_path FROM "t$files"')

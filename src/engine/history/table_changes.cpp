@@ -1,10 +1,10 @@
 #include "engine/history/table_changes.h"
 
 #include <duckdb/parser/parser.hpp>
-#include <duckdb/parser/qualified_name.hpp>
 #include <duckdb/parser/tableref/subqueryref.hpp>
 
 #include "base/text.h"
+#include "engine/catalog/schema_names.h"
 #include "engine/catalog/table_entry.h"
 #include "engine/client_state.h"
 #include "engine/errors.h"
@@ -21,7 +21,7 @@ constexpr const char* kChangesName = "table_changes";
 constexpr const char* kChangedFilesName = "#changed_files";
 
 const catalog::Table& table_with_lineage(ClientContext& context, const duckdb::Value& argument) {
-  auto name = duckdb::QualifiedName::Parse(argument.ToString());
+  auto name = name_from_text(argument.ToString());
   duckdb::Binder::BindSchemaOrCatalog(context, name.catalog, name.schema);
   const auto* entry = dynamic_cast<const TableEntry*>(
       &duckdb::Catalog::GetEntry<duckdb::TableCatalogEntry>(context, name.catalog, name.schema, name.name));

@@ -1,10 +1,10 @@
 #include "engine/system/object_names.h"
 
 #include <duckdb/parser/keyword_helper.hpp>
-#include <duckdb/parser/qualified_name.hpp>
 
 #include "base/number_text.h"
 #include "base/text.h"
+#include "engine/catalog/schema_names.h"
 #include "engine/errors.h"
 #include "engine/system/pg_types.h"
 
@@ -41,7 +41,7 @@ std::string relation_name(Inventory& inventory, ObjectId id) {
 
 std::optional<ObjectId> schema_id(Inventory& inventory, const std::string& name) {
   for (const auto& [id, schema] : inventory.names().schemas) {
-    if (equals_ignoring_case(schema.name, duckdb::QualifiedName::Parse(name).name)) return id;
+    if (equals_ignoring_case(schema.name, name_from_text(name).name)) return id;
   }
   return std::nullopt;
 }
@@ -102,7 +102,7 @@ duckdb::BoundCastInfo bind_name_cast(duckdb::BindCastInput& input, const Logical
 }  // namespace
 
 std::optional<ObjectId> relation_id(Inventory& inventory, const std::string& name) {
-  const auto wanted = duckdb::QualifiedName::Parse(name);
+  const auto wanted = name_from_text(name);
   for (const auto& [class_name, id] : kCatalogClasses) {
     if (class_name == wanted.name && (wanted.schema.empty() || wanted.schema == "pg_catalog")) return id;
   }
