@@ -55,6 +55,8 @@ SELECT relname FROM pg_class WHERE pg_table_is_visible(oid) ORDER BY 1;
 SET search_path TO absent, shop;
 SELECT current_schema(), current_database(), current_setting('search_path'), to_regclass('orders') IS NOT NULL;
 --> shop | dev | absent, shop | t
+SELECT array_to_string(current_schemas(false), ' '), array_to_string(pg_catalog.current_schemas(true), ' ');
+--> shop | pg_catalog shop
 SELECT version() LIKE 'PostgreSQL 16.0 %';
 --> t
 

@@ -16,7 +16,7 @@ using duckdb::Value;
 using BindData = duckdb::unique_ptr<duckdb::FunctionData>;
 
 BindData answer_with(ScalarFunction& function, const Value& value) {
-  function.SetReturnType(LogicalType::VARCHAR);
+  function.SetReturnType(value.type());
   function.SetFunctionCallback(
       [value](DataChunk&, duckdb::ExpressionState&, Vector& result) { result.Reference(value); });
   return nullptr;
@@ -32,13 +32,29 @@ BindData bind_version(ClientContext& context, ScalarFunction& function, Expressi
   return answer_with(function, std::format("PostgreSQL {} on Frazil, compatible with Redshift", version));
 }
 
-BindData bind_current_schema(ClientContext& context, ScalarFunction& function, Expressions& /*arguments*/) {
+duckdb::vector<Value> schemas_on_path(ClientContext& context) {
+  duckdb::vector<Value> schemas;
   for (const std::string& schema : directory_of(context).search_path()) {
     if (duckdb::Catalog::GetSchema(context, "", schema, duckdb::OnEntryNotFound::RETURN_NULL)) {
-      return answer_with(function, schema);
+      schemas.emplace_back(schema);
     }
   }
-  return answer_with(function, Value(LogicalType::VARCHAR));
+  return schemas;
+}
+
+BindData bind_current_schema(ClientContext& context, ScalarFunction& function, Expressions& /*arguments*/) {
+  const auto schemas = schemas_on_path(context);
+  return answer_with(function, schemas.empty() ? Value(LogicalType::VARCHAR) : schemas.front());
+}
+
+// The argument asks for the schema that is searched though the path does not name it.
+BindData bind_current_schemas(ClientContext& context, ScalarFunction& function, Expressions& arguments) {
+  if (!arguments.front()->IsFoldable()) throw duckdb::BinderException("current_schemas takes a constant");
+  const Value implicit = duckdb::ExpressionExecutor::EvaluateScalar(context, *arguments.front());
+  if (implicit.IsNull()) return answer_with(function, Value(function.GetReturnType()));
+  auto schemas = schemas_on_path(context);
+  if (implicit.GetValue<bool>()) schemas.insert(schemas.begin(), Value("pg_catalog"));
+  return answer_with(function, Value::LIST(LogicalType::VARCHAR, std::move(schemas)));
 }
 
 struct ExecutorSettings final : duckdb::ScalarFunctionInfo {
@@ -73,6 +89,7 @@ void adapt_session_functions(duckdb::ExtensionLoader& loader) {
   };
   function("version").SetBindCallback(bind_version);
   function("current_schema").SetBindCallback(bind_current_schema);
+  function("current_schemas").SetBindCallback(bind_current_schemas);
   ScalarFunction& setting = function("current_setting");
   setting.function_info = duckdb::make_shared_ptr<ExecutorSettings>(setting.GetBindCallback());
   setting.SetBindCallback(bind_current_setting);

@@ -4,7 +4,7 @@
 
 namespace frazil::engine {
 
-// Makes `version`, `current_schema` and `current_setting` answer for the session, and not for the executor.
+// Makes `version`, `current_schema(s)` and `current_setting` answer for the session, and not for the executor.
 void adapt_session_functions(duckdb::ExtensionLoader& loader);
 
 }  // namespace frazil::engine
