@@ -129,3 +129,11 @@ ALTER TABLE rights ADD later int;
 ALTER TABLE lefts RENAME COLUMN name TO label;
 SELECT * FROM qualified, kinds;
 --> 1 | 2
+
+-- Nor does a later column take the name of an alias.
+CREATE TABLE amounts (n int) $PROPERTIES;
+INSERT INTO amounts VALUES (10), (20);
+CREATE VIEW doubled AS SELECT n * 2 AS total FROM amounts WHERE total > 25;
+ALTER TABLE amounts ADD total int;
+SELECT * FROM doubled;
+--> 40

@@ -12,7 +12,6 @@ namespace {
 class NamedSources final : public dialect::TreeWalk {
  public:
   std::vector<dialect::SourcePtr*> places;
-  bool has_star = false;
 
   // A subquery in its place would have no schema to be named by, and no metadata columns.
   bool needs_itself(const duckdb::BaseTableRef& table) const {
@@ -26,7 +25,6 @@ class NamedSources final : public dialect::TreeWalk {
   }
 
   void on_expression(dialect::ParsedPtr& expression) override {
-    has_star = has_star || expression->GetExpressionClass() == duckdb::ExpressionClass::STAR;
     if (expression->type != ExpressionType::COLUMN_REF) return;
     const auto& parts = expression->Cast<duckdb::ColumnRefExpression>().column_names;
     for (std::size_t part = 1; part + 1 < parts.size(); ++part) named_with_schema_.insert(parts[part]);
@@ -62,7 +60,6 @@ SourceColumns source_columns_of(ClientContext& context, duckdb::SelectStatement&
   NamedSources sources;
   sources.walk(*query.node);
   SourceColumns columns;
-  if (!sources.has_star) return columns;
   for (const dialect::SourcePtr* source : sources.places) {
     columns.push_back(column_names_of(context, (*source)->Cast<duckdb::BaseTableRef>()));
   }
