@@ -50,3 +50,11 @@ CREATE TEMP TABLE u (a int) USING ICEBERG;
 --> error 42P16: temp table
 ALTER TABLE named ADD PARTITION FIELD x;
 --> error 42P16: temp table
+
+MERGE INTO named USING (VALUES (1, 5), (1, 6)) s(x, y) ON named.x = s.x WHEN MATCHED THEN UPDATE SET x = y;
+--> error 21000: Found multiple matches to update the same tuple
+MERGE INTO named USING (VALUES (1, 5), (1, 6), (2, 7)) s(x, y) ON named.x = s.x
+  WHEN MATCHED AND y > 5 THEN UPDATE SET x = y WHEN NOT MATCHED THEN INSERT VALUES (y);
+SELECT x FROM named ORDER BY x;
+--> 6
+--> 7

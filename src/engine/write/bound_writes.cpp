@@ -11,6 +11,7 @@
 #include "engine/scan/scan_function.h"
 #include "engine/types.h"
 #include "engine/write/assignment_cast.h"
+#include "engine/write/multiple_matches.h"
 
 namespace frazil::engine {
 namespace {
@@ -127,6 +128,7 @@ void adapt_merge(ClientContext& context, duckdb::LogicalMergeInto& merge) {
   if (ClientState::of(context).intent.remove_duplicates) {
     throw Error(ErrorKind::Unsupported, "MERGE ... REMOVE DUPLICATES cannot change a temp table");
   }
+  refuse_second_match(merge);
 }
 
 void adapt(ClientContext& context, LogicalOperator& op) {

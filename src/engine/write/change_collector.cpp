@@ -6,6 +6,7 @@
 #include <duckdb/storage/buffer_manager.hpp>
 
 #include "base/error.h"
+#include "engine/write/multiple_matches.h"
 
 namespace frazil::engine {
 namespace {
@@ -72,10 +73,7 @@ void ChangeCollector::delete_rows(DataChunk& rows) {
     });
   }
   if (rows.size() < offered && plan_.operation == table::Operation::Merge) {
-    throw Error(ErrorKind::CardinalityViolation,
-                std::format("Found multiple matches to update the same tuple in {}",
-                            plan_.target->view().table().name.to_string()),
-                "Make sure that no two source rows match one target row.");
+    throw multiple_matches(plan_.target->view().table().name.to_string());
   }
 }
 
