@@ -268,6 +268,12 @@ def test_one_column_keeps_its_nulls_and_its_own_name(lake, tmp_path):
     assert rows == [("s",), (None,), ("",), ("\\.",), (None,)]
 
 
+def test_a_csv_file_has_no_end_marker(lake, tmp_path):
+    (tmp_path / "in.csv").write_text("x\n\\.\n")
+    rows = lake.sql(f"CREATE TEMP TABLE t (s varchar); COPY t FROM '{tmp_path}/in.csv'; SELECT * FROM t")
+    assert rows == [("x",), ("\\.",)]
+
+
 def test_a_failed_export_leaves_the_old_file(lake, tmp_path):
     folder = tmp_path / "out"
     folder.mkdir()

@@ -120,6 +120,9 @@ std::optional<Record> TextSource::next_line() {
   const Dialect& dialect = shape_->dialect;
   const bool skips_empty_rows =
       dialect.format == CopyFormat::Csv && shape_->options.ignore_blank_lines && !shape_->options.has_role;
+  // PostgreSQL's clients and dumps end their rows with one. In a CSV file it is a value.
+  const bool may_have_marker =
+      dialect.format == CopyFormat::Csv ? shape_->source == kClientSource : dialect.format != CopyFormat::Delimited;
   bool ended = false;
   while (const std::optional<Record> record = reader_.next_line(dialect)) {
     const bool is_blank = record->text.find_first_not_of(' ') == std::string_view::npos && dialect.delimiter != ' ';
@@ -130,7 +133,7 @@ std::optional<Record> TextSource::next_line() {
                   "If the marker is a value, put it in quotes.")
           .in(place_of(shape_->source, record->line));
     }
-    ended = record->text == "\\." && dialect.format != CopyFormat::Delimited;
+    ended = may_have_marker && record->text == "\\.";
     if (!ended) return record;
   }
   return std::nullopt;
