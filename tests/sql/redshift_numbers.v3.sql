@@ -194,5 +194,9 @@ SELECT round(2147483647, -1);
 --> error 22003
 SELECT count(*) FROM (SELECT CASE random()::int WHEN 0 THEN 'a' WHEN 1 THEN 'b' END AS x FROM range(200)) WHERE x IS NULL;
 --> 0
-SELECT (SELECT CASE (random() * 0)::int WHEN 0 THEN o.units WHEN 1 THEN 2 END) FROM sales o;
---> 11
+SELECT count(x) FROM (SELECT CASE random()::int WHEN 0 THEN range WHEN 1 THEN -range END AS x FROM range(200));
+--> 200
+SELECT CASE random()::int WHEN 0 THEN (SELECT 1) WHEN 1 THEN 2 END;
+--> error 0A000: random
+SELECT 1::decimal(38, 0) % 0.1, mod(-7::decimal(38, 0), 0.3), 0.25 % 99999999999999999999999999999999999999, 7.25 % 2::decimal(38, 0);
+--> 0.0 | -0.1 | 0.25 | 1.25

@@ -127,3 +127,26 @@ CALL p();
 --> error 0A000: CALL
 SAVEPOINT s;
 --> error 0A000: SAVEPOINT
+
+-- A text in quotes takes the type of the other branches of a set operation.
+SELECT max(id), min(id) FROM (SELECT '9' AS id UNION ALL SELECT id FROM t UNION ALL SELECT '-1') u;
+--> 10 | -1
+SELECT timestamp '2026-01-31 10:00', 'a', NULL UNION SELECT '1/31/2026 10:00', 'a', 'b' ORDER BY 3;
+--> 2026-01-31 10:00:00 | a | b
+--> 2026-01-31 10:00:00 | a | NULL
+SELECT 9.50 EXCEPT SELECT '9.5' UNION ALL SELECT '1';
+--> 1.00
+SELECT 9.50 UNION SELECT '9.504';
+--> error 22003: would be rounded
+SELECT id FROM t UNION ALL SELECT 'total';
+--> error 22P02: total
+SELECT 'a' AS k, k || 'b' UNION ALL SELECT 'c', max(s) FROM t GROUP BY 1 UNION ALL SELECT DISTINCT 'd', 'e' ORDER BY 1;
+--> a | ab
+--> c | b
+--> d | e
+
+-- Rows compare column by column.
+SELECT (1, NULL) IS NULL, (1, NULL) IS NOT NULL, (NULL, NULL) IS NULL, (1, 9.50::decimal(38, 2)) IN ((1, 9.504));
+--> f | f | t | f
+SELECT id FROM t GROUP BY id HAVING (id, max(s)) NOT IN (SELECT 1, NULL::varchar) AND (id, count(*)) NOT IN (SELECT 2, 1);
+--> 10

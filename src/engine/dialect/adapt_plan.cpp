@@ -21,6 +21,7 @@ ExpressionPtr* lambda_body(Expression& expression) {
 
 // Returns the expression's height.
 std::size_t adapt_expression(ClientContext& context, ExpressionPtr& expression) {
+  settle_untyped_literal(context, expression);
   std::size_t height = 1;
   const auto adapt_part = [&](ExpressionPtr& part) { height = std::max(height, adapt_expression(context, part) + 1); };
   duckdb::ExpressionIterator::EnumerateChildren(*expression, adapt_part);

@@ -159,21 +159,26 @@ ExpressionPtr resolve_multiply(Call& call) {
   return run_kernel(call, multiply, product.type());
 }
 
+// One step of a long division: gives the quotient's next digit. Ten times the remainder may not fit 128 bits.
+int next_digit(UInt128& remainder, UInt128 divisor) {
+  const UInt128 step = std::exchange(remainder, 0);
+  int digit = 0;
+  for (int times = 0; times < 10; ++times) {
+    remainder += step;
+    if (remainder < divisor) continue;
+    remainder -= divisor;
+    ++digit;
+  }
+  return digit;
+}
+
 // dividend * 10^digits / divisor, a digit at a time, for when the product has more than 128 bits.
 UInt128 long_division(UInt128 dividend, UInt128 divisor, int digits) {
   UInt128 quotient = dividend / divisor;
   UInt128 remainder = dividend % divisor;
   for (; digits > 0; --digits) {
     if (quotient >= kDecimalLimit / 10) throw numeric_overflow();
-    quotient *= 10;
-    // Ten times the remainder may not fit either.
-    const UInt128 step = std::exchange(remainder, 0);
-    for (int times = 0; times < 10; ++times) {
-      remainder += step;
-      if (remainder < divisor) continue;
-      remainder -= divisor;
-      ++quotient;
-    }
+    quotient = (quotient * 10) + next_digit(remainder, divisor);
   }
   return quotient;
 }
@@ -248,8 +253,32 @@ ExpressionPtr resolve_divide(Call& call) {
   return checking_divisor(call, call.is(0, LogicalTypeId::INTERVAL) ? "/" : "//");
 }
 
+// For decimals that no one type holds, of which DuckDB would make floats. The remainder is no larger than either.
+ExpressionPtr wide_remainder(Call& call, Digits left, Digits right) {
+  call.convert(0, left.type());
+  call.convert(1, right.type());
+  const int shift = right.scale - left.scale;
+  const auto remainder_of = [shift](Unscaled a, Unscaled b) {
+    if (b.value == 0) throw division_by_zero();
+    UInt128 divisor = magnitude(b.value);
+    const auto factor = static_cast<UInt128>(iceberg::decimal_limit(std::max(-shift, 0)));
+    if (__builtin_mul_overflow(divisor, factor, &divisor)) return a;
+    UInt128 remainder = magnitude(a.value) % divisor;
+    for (int digit = 0; digit < shift; ++digit) next_digit(remainder, divisor);
+    return Unscaled{a.value < 0 ? -static_cast<Int128>(remainder) : static_cast<Int128>(remainder)};
+  };
+  const int scale = std::max(left.scale, right.scale);
+  return run_kernel(call, remainder_of, Digits{std::min(left.whole(), right.whole()) + scale, scale}.type());
+}
+
 ExpressionPtr resolve_mod(Call& call) {
   settle_division(call);
+  if (is_decimal_operation(call)) {
+    const Digits left = digits_of(call.type(0));
+    const Digits right = digits_of(call.type(1));
+    const int common = std::max(left.whole(), right.whole()) + std::max(left.scale, right.scale);
+    if (common > kMaxPrecision) return wide_remainder(call, left, right);
+  }
   return checking_divisor(call, "%");
 }
 

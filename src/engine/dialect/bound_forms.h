@@ -7,6 +7,8 @@ namespace frazil::engine::dialect {
 
 // These change one node.
 
+// Casts a text that `leave_literals_untyped` left so to the type that its column came to have.
+void settle_untyped_literal(ClientContext& context, ExpressionPtr& expression);
 // Makes a cast from text read dates, times and intervals in Redshift's spellings.
 void read_moment_as_redshift(ClientContext& context, duckdb::BoundCastExpression& cast);
 // Makes a cast to text write a number as clients are sent it, and a super value as the user's cast would.

@@ -44,8 +44,8 @@ PartCounter parts_of(ParsedPtr& expression) {
   return counter;
 }
 
-bool is_better_as_lambda(ParsedPtr& body, std::size_t copied_parts, bool copies_differ) {
-  if (copied_parts <= kFewCopiedParts && !copies_differ) return false;
+bool is_better_as_lambda(ParsedPtr& body, std::size_t copied_parts) {
+  if (copied_parts <= kFewCopiedParts) return false;
   const PartCounter found = parts_of(body);
   return found.fits_lambda && (!found.has_columns || copied_parts > kFewCopiedPartsBesideColumns);
 }
@@ -56,7 +56,12 @@ ParsedPtr with_operand(ParsedPtr operand, std::span<ParsedPtr* const> places, Pa
   const PartCounter found = parts_of(operand);
   const std::size_t copied = (found.parts - 1) * copies;
   for (ParsedPtr* place : places) *place = make_uniq<duckdb::ColumnRefExpression>(kOperandName);
-  if (is_better_as_lambda(body, copied, found.is_random && copies > 0)) {
+  const bool copies_differ = found.is_random && places.size() > 1;
+  if (copies_differ && !parts_of(body).fits_lambda) {
+    throw Error(ErrorKind::Unsupported, "a random value cannot choose among subqueries or windows",
+                "Compute the random value in a subquery.");
+  }
+  if (copies_differ || is_better_as_lambda(body, copied)) {
     auto lambda = make_uniq<duckdb::LambdaExpression>(duckdb::vector<std::string>{kOperandName}, std::move(body));
     ParsedPtr list = parsed_call("list_transform", parsed_call("list_value", std::move(operand)), std::move(lambda));
     return parsed_call("list_extract", std::move(list), parsed_constant(1));

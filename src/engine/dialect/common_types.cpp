@@ -133,6 +133,12 @@ ExpressionPtr resolve_exact_case(Call& call) {
   return call.take(0);
 }
 
+Error would_be_rounded(int scale, int places) {
+  return {ErrorKind::OutOfRange,
+          std::format("a number with {} places is combined with a decimal of {}, and would be rounded", scale, places),
+          std::format("Cast both to decimal(38, {}).", scale)};
+}
+
 // The arguments are a decimal, and the places that it is about to be rounded to.
 ExpressionPtr resolve_unrounded(Call& call) {
   const LogicalType type = call.type(0);
@@ -140,11 +146,7 @@ ExpressionPtr resolve_unrounded(Call& call) {
   const int scale = duckdb::DecimalType::GetScale(type);
   const auto check = [scale](Unscaled number, std::int32_t places) {
     if (number.value % iceberg::decimal_limit(scale - std::clamp(places, 0, scale)) == 0) return number;
-    throw Error(
-        ErrorKind::OutOfRange,
-        std::format("a decimal with {} places is combined with one of 38 digits and {} places, and would be rounded",
-                    scale, places),
-        std::format("Cast both to decimal(38, {}).", scale));
+    throw would_be_rounded(scale, places);
   };
   return run_kernel(call, check, type);
 }
@@ -152,8 +154,12 @@ ExpressionPtr resolve_unrounded(Call& call) {
 void refuse_rounding(ClientContext& context, Expressions& values) {
   for (const ExpressionPtr& value : values) {
     auto* cast = implicit_rounding(*value);
-    if (cast == nullptr || cast->child->return_type.id() != LogicalTypeId::DECIMAL) continue;
+    if (cast == nullptr || cast->return_type.id() != LogicalTypeId::DECIMAL) continue;
     const int places = duckdb::DecimalType::GetScale(cast->return_type);
+    if (cast->child->return_type.id() != LogicalTypeId::DECIMAL) {
+      if (const int written = places_needed(*cast->child); written > places) throw would_be_rounded(written, places);
+      continue;
+    }
     cast->child =
         Call(context, "cast", {}).apply(function_of("unrounded"), std::move(cast->child), bound_constant(places));
   }

@@ -7,6 +7,7 @@
 #include "engine/dialect/aggregate_forms.h"
 #include "engine/dialect/choices.h"
 #include "engine/dialect/date_parts.h"
+#include "engine/dialect/row_comparisons.h"
 #include "engine/dialect/rules.h"
 
 namespace frazil::engine::dialect {
@@ -135,8 +136,9 @@ ParsedPtr rewrite_operation(duckdb::OperatorExpression& node, const Spelling& sp
   return parsed_call(function_of("subscript"), std::move(operands[0]), std::move(operands[1]));
 }
 
-ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling) {
+ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling, bool is_filter) {
   using enum duckdb::ExpressionClass;
+  if (ParsedPtr by_column = compare_rows_by_column(expression, is_filter)) return by_column;
   switch (expression->GetExpressionClass()) {
     case COLUMN_REF:
       return bare_name(*expression) == "sysdate" ? parsed_call(function_of("sysdate")) : nullptr;
@@ -159,10 +161,10 @@ ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling) {
 
 }  // namespace
 
-void rewrite_expression(ParsedPtr& expression, const Spelling& spelling) {
+void rewrite_expression(ParsedPtr& expression, const Spelling& spelling, bool is_filter) {
   std::string alias = std::exchange(expression->alias, {});
   const duckdb::optional_idx location = expression->query_location;
-  if (ParsedPtr replacement = replacement_of(expression, spelling)) expression = std::move(replacement);
+  if (ParsedPtr replacement = replacement_of(expression, spelling, is_filter)) expression = std::move(replacement);
   expression->alias = std::move(alias);
   expression->query_location = location;
 }

@@ -17,10 +17,17 @@
 #include <utility>
 
 #include "base/text.h"
+#include "engine/dialect/rules.h"
 
 namespace frazil::engine::dialect {
 
 ParsedPtr parsed_constant(duckdb::Value value) { return make_uniq<duckdb::ConstantExpression>(std::move(value)); }
+
+void pass_through_rule(ParsedPtr& expression, std::string_view rule) {
+  std::string alias = std::exchange(expression->alias, {});
+  expression = parsed_call(function_of(rule), std::move(expression));
+  expression->alias = std::move(alias);
+}
 
 bool is_call(const duckdb::ParsedExpression& expression, std::string_view function) {
   return expression.type == ExpressionType::FUNCTION &&
@@ -73,11 +80,13 @@ void TreeWalk::walk(duckdb::SQLStatement& statement) {
     }
     case DELETE_STATEMENT: {
       auto& removal = statement.Cast<duckdb::DeleteStatement>();
-      return visit_all(removal.cte_map, removal.table, removal.using_clauses, removal.condition);
+      visit_all(removal.cte_map, removal.table, removal.using_clauses);
+      return visit(removal.condition, true);
     }
     case MERGE_INTO_STATEMENT: {
       auto& merge = statement.Cast<duckdb::MergeIntoStatement>();
-      visit_all(merge.cte_map, merge.target, merge.source, merge.join_condition);
+      visit_all(merge.cte_map, merge.target, merge.source);
+      visit(merge.join_condition, true);
       for (auto& [when, clauses] : merge.actions) visit(clauses);
       return;
     }
@@ -91,14 +100,17 @@ bool TreeWalk::is_defined(const duckdb::BaseTableRef& name) const {
   return name.schema_name.empty() && std::ranges::any_of(defined_, is_it);
 }
 
-void TreeWalk::visit(ParsedPtr& expression) {
+void TreeWalk::visit(ParsedPtr& expression, bool is_filter) {
   if (!expression) return;
   const std::size_t tallest_sibling = std::exchange(height_, 0);
   if (expression->GetExpressionClass() == duckdb::ExpressionClass::SUBQUERY) {
     visit(*expression->Cast<duckdb::SubqueryExpression>().subquery->node, true);
   }
-  duckdb::ParsedExpressionIterator::EnumerateChildren(*expression, [this](ParsedPtr& child) { visit(child); });
+  const bool has_filters = is_filter && expression->GetExpressionClass() == duckdb::ExpressionClass::CONJUNCTION;
+  duckdb::ParsedExpressionIterator::EnumerateChildren(*expression,
+                                                      [&](ParsedPtr& child) { visit(child, has_filters); });
   ++height_;
+  is_filter_ = is_filter;
   on_expression(expression);
   height_ = std::max(height_, tallest_sibling);
 }
@@ -118,7 +130,8 @@ void TreeWalk::visit_parts(duckdb::TableRef& source) {
       return;
     case JOIN: {
       auto& join = source.Cast<duckdb::JoinRef>();
-      return visit_all(join.left, join.right, join.condition);
+      visit_all(join.left, join.right);
+      return visit(join.condition, true);
     }
     case PIVOT: {
       auto& pivot = source.Cast<duckdb::PivotRef>();
@@ -149,10 +162,16 @@ void TreeWalk::visit(duckdb::QueryNode& query, bool is_value) {
   if (query.type == duckdb::QueryNodeType::SELECT_NODE) {
     auto& select = query.Cast<duckdb::SelectNode>();
     on_select(select, is_value);
-    visit_all(select.from_table, select.select_list, select.where_clause, select.groups.group_expressions,
-              select.having, select.qualify);
+    visit_all(select.from_table, select.select_list);
+    visit(select.where_clause, true);
+    visit(select.groups.group_expressions);
+    visit(select.having, true);
+    visit(select.qualify, true);
   } else if (query.type == duckdb::QueryNodeType::SET_OPERATION_NODE) {
-    for (auto& branch : query.Cast<duckdb::SetOperationNode>().children) visit(*branch, is_value);
+    for (auto& branch : query.Cast<duckdb::SetOperationNode>().children) {
+      visit(*branch, is_value);
+      on_branch(*branch);
+    }
   } else if (query.type == duckdb::QueryNodeType::RECURSIVE_CTE_NODE) {
     auto& recursion = query.Cast<duckdb::RecursiveCTENode>();
     visit(recursion.left);
@@ -184,10 +203,14 @@ void TreeWalk::visit(duckdb::CreateInfo& create) {
   }
 }
 
-void TreeWalk::visit(duckdb::UpdateSetInfo& set) { visit_all(set.expressions, set.condition); }
+void TreeWalk::visit(duckdb::UpdateSetInfo& set) {
+  visit(set.expressions);
+  visit(set.condition, true);
+}
 
 void TreeWalk::visit(duckdb::MergeIntoAction& clause) {
-  visit_all(clause.condition, clause.update_info, clause.expressions);
+  visit(clause.condition, true);
+  visit_all(clause.update_info, clause.expressions);
 }
 
 }  // namespace frazil::engine::dialect

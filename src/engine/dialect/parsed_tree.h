@@ -31,6 +31,9 @@ ParsedPtr parsed_call(const std::string& function, Arguments... arguments) {
   return make_uniq<duckdb::FunctionExpression>(function, std::move(list));
 }
 
+// Puts a call of the rule in the expression's place, and under its name.
+void pass_through_rule(ParsedPtr& expression, std::string_view rule);
+
 bool is_call(const duckdb::ParsedExpression& expression, std::string_view function);
 // The name of a column that is written with no qualifier, or else nothing.
 std::string_view bare_name(const duckdb::ParsedExpression& expression);
@@ -58,7 +61,8 @@ class TreeWalk {
   // These come before the parts of what they are given. `is_value` marks a subquery within an expression.
   virtual void on_select(duckdb::SelectNode& /*select*/, bool /*is_value*/) {}
   virtual void on_source(SourcePtr& /*source*/) {}
-  // This comes after them.
+  // These come after them. A branch is one of a set operation.
+  virtual void on_branch(duckdb::QueryNode& /*branch*/) {}
   virtual void on_expression(ParsedPtr& /*expression*/) {}
 
   // The items of FROM clauses that the current place can refer to.
@@ -67,6 +71,8 @@ class TreeWalk {
   bool is_defined(const duckdb::BaseTableRef& name) const;
   // Of the expression that `on_expression` is given, as it was before the walk.
   std::size_t height() const { return height_; }
+  // Whether that expression only picks rows, so that unknown is as good as false.
+  bool is_filter() const { return is_filter_; }
 
  private:
   template <typename... Parts>
@@ -82,7 +88,7 @@ class TreeWalk {
     if (part) visit(*part);
   }
 
-  void visit(ParsedPtr& expression);
+  void visit(ParsedPtr& expression, bool is_filter = false);
   void visit(SourcePtr& source);
   void visit(duckdb::SelectStatement& select) { visit(select.node); }
   void visit(duckdb::QueryNode& query, bool is_value = false);
@@ -95,6 +101,7 @@ class TreeWalk {
   std::vector<const duckdb::TableRef*> sources_;
   std::vector<std::string> defined_;
   std::size_t height_ = 0;
+  bool is_filter_ = false;
 };
 
 }  // namespace frazil::engine::dialect

@@ -15,12 +15,6 @@ namespace {
 // Far deeper than anything that is not a long chain.
 constexpr std::size_t kDeep = 50;
 
-void pass_through_rule(ParsedPtr& expression, std::string_view rule) {
-  std::string alias = std::exchange(expression->alias, {});
-  expression = parsed_call(function_of(rule), std::move(expression));
-  expression->alias = std::move(alias);
-}
-
 // Whether `adapt_plan_to_redshift` may yet change its value.
 bool awaits_adapting(const Expression& expression) {
   bool awaits = expression.return_type.id() == LogicalTypeId::VARIANT;

@@ -8,6 +8,7 @@
 #include "engine/dialect/expression_forms.h"
 #include "engine/dialect/planning_bounds.h"
 #include "engine/dialect/unnesting.h"
+#include "engine/dialect/untyped_literals.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -88,8 +89,10 @@ class Rewrite final : public TreeWalk {
     unnest_if_path(context_, source, sources());
   }
 
+  void on_branch(duckdb::QueryNode& branch) override { leave_literals_untyped(branch); }
+
   void on_expression(ParsedPtr& expression) override {
-    rewrite_expression(expression, spelling_);
+    rewrite_expression(expression, spelling_, is_filter());
     add_checkpoint(expression, height());
   }
 

@@ -12,9 +12,9 @@ namespace {
 const std::map<std::string, const Rule*, std::less<>>& rules_by_function() {
   static const auto rules = [] {
     std::map<std::string, const Rule*, std::less<>> all;
-    for (const auto& group :
-         {arithmetic_rules(), branch_rules(), date_rules(), format_rules(), json_rules(), math_rules(), pattern_rules(),
-          planning_rules(), regexp_rules(), string_rules(), super_rules(), super_order_rules(), text_cast_rules()}) {
+    for (const auto& group : {arithmetic_rules(), branch_rules(), date_rules(), format_rules(), json_rules(),
+                              literal_rules(), math_rules(), pattern_rules(), planning_rules(), regexp_rules(),
+                              string_rules(), super_rules(), super_order_rules(), text_cast_rules()}) {
       for (const Rule& rule : group) all.emplace(function_of(rule.name), &rule);
     }
     return all;

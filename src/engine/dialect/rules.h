@@ -38,6 +38,7 @@ std::span<const Rule> branch_rules();
 std::span<const Rule> date_rules();
 std::span<const Rule> format_rules();
 std::span<const Rule> json_rules();
+std::span<const Rule> literal_rules();
 std::span<const Rule> math_rules();
 std::span<const Rule> pattern_rules();
 std::span<const Rule> planning_rules();
