@@ -148,5 +148,10 @@ SELECT 'a' AS k, k || 'b' UNION ALL SELECT 'c', max(s) FROM t GROUP BY 1 UNION A
 -- Rows compare column by column.
 SELECT (1, NULL) IS NULL, (1, NULL) IS NOT NULL, (NULL, NULL) IS NULL, (1, 9.50::decimal(38, 2)) IN ((1, 9.504));
 --> f | f | t | f
-SELECT id FROM t GROUP BY id HAVING (id, max(s)) NOT IN (SELECT 1, NULL::varchar) AND (id, count(*)) NOT IN (SELECT 2, 1);
+SELECT id, count(*) FROM t GROUP BY id HAVING (id, max(s)) NOT IN (SELECT 1, NULL::varchar);
+--> error 22023: write EXISTS
+SELECT 'a' AS k, 1 AS n UNION ALL BY NAME SELECT 2 AS n, 'b' AS k ORDER BY n;
+--> a | 1
+--> b | 2
+SELECT id FROM t GROUP BY id HAVING (id, count(*)) NOT IN (VALUES (1, 1), (2, 1));
 --> 10

@@ -73,9 +73,8 @@ ParsedPtr with_operand(ParsedPtr operand, std::span<ParsedPtr* const> places, Pa
 }
 
 bool is_quoted_fraction(const ParsedPtr& result) {
-  if (!result || result->type != ExpressionType::VALUE_CONSTANT) return false;
-  const duckdb::Value& value = result->Cast<duckdb::ConstantExpression>().value;
-  return value.type().id() == LogicalTypeId::VARCHAR && value.ToString().contains('.');
+  return result && is_text_in_quotes(result) &&
+         result->Cast<duckdb::ConstantExpression>().value.ToString().contains('.');
 }
 
 bool may_be_decimal(const ParsedPtr& result) {

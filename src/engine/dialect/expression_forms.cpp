@@ -136,9 +136,9 @@ ParsedPtr rewrite_operation(duckdb::OperatorExpression& node, const Spelling& sp
   return parsed_call(function_of("subscript"), std::move(operands[0]), std::move(operands[1]));
 }
 
-ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling, bool is_filter) {
+ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling, Use use) {
   using enum duckdb::ExpressionClass;
-  if (ParsedPtr by_column = compare_rows_by_column(expression, is_filter)) return by_column;
+  if (ParsedPtr by_column = compare_rows_by_column(expression, use)) return by_column;
   switch (expression->GetExpressionClass()) {
     case COLUMN_REF:
       return bare_name(*expression) == "sysdate" ? parsed_call(function_of("sysdate")) : nullptr;
@@ -161,10 +161,10 @@ ParsedPtr replacement_of(ParsedPtr& expression, const Spelling& spelling, bool i
 
 }  // namespace
 
-void rewrite_expression(ParsedPtr& expression, const Spelling& spelling, bool is_filter) {
+void rewrite_expression(ParsedPtr& expression, const Spelling& spelling, Use use) {
   std::string alias = std::exchange(expression->alias, {});
   const duckdb::optional_idx location = expression->query_location;
-  if (ParsedPtr replacement = replacement_of(expression, spelling, is_filter)) expression = std::move(replacement);
+  if (ParsedPtr replacement = replacement_of(expression, spelling, use)) expression = std::move(replacement);
   expression->alias = std::move(alias);
   expression->query_location = location;
 }

@@ -10,7 +10,7 @@ struct Spelling {
   bool counts_from_one = false;  // its subscripts are PostgreSQL's
 };
 
-// Rewrites one node, whose children have been rewritten. For `is_filter`, see TreeWalk.
-void rewrite_expression(ParsedPtr& expression, const Spelling& spelling, bool is_filter);
+// Rewrites one node, whose children have been rewritten.
+void rewrite_expression(ParsedPtr& expression, const Spelling& spelling, Use use);
 
 }  // namespace frazil::engine::dialect

@@ -20,6 +20,11 @@
 #include "engine/dialect/rules.h"
 
 namespace frazil::engine::dialect {
+namespace {
+
+constexpr Use kRowCondition{.picks = true, .is_per_row = true};
+
+}  // namespace
 
 ParsedPtr parsed_constant(duckdb::Value value) { return make_uniq<duckdb::ConstantExpression>(std::move(value)); }
 
@@ -32,6 +37,11 @@ void pass_through_rule(ParsedPtr& expression, std::string_view rule) {
 bool is_call(const duckdb::ParsedExpression& expression, std::string_view function) {
   return expression.type == ExpressionType::FUNCTION &&
          expression.Cast<duckdb::FunctionExpression>().function_name == function;
+}
+
+bool is_text_in_quotes(const ParsedPtr& expression) {
+  return expression->type == ExpressionType::VALUE_CONSTANT &&
+         expression->Cast<duckdb::ConstantExpression>().value.type().id() == LogicalTypeId::VARCHAR;
 }
 
 std::string_view bare_name(const duckdb::ParsedExpression& expression) {
@@ -81,12 +91,12 @@ void TreeWalk::walk(duckdb::SQLStatement& statement) {
     case DELETE_STATEMENT: {
       auto& removal = statement.Cast<duckdb::DeleteStatement>();
       visit_all(removal.cte_map, removal.table, removal.using_clauses);
-      return visit(removal.condition, true);
+      return visit(removal.condition, kRowCondition);
     }
     case MERGE_INTO_STATEMENT: {
       auto& merge = statement.Cast<duckdb::MergeIntoStatement>();
       visit_all(merge.cte_map, merge.target, merge.source);
-      visit(merge.join_condition, true);
+      visit(merge.join_condition, kRowCondition);
       for (auto& [when, clauses] : merge.actions) visit(clauses);
       return;
     }
@@ -100,19 +110,30 @@ bool TreeWalk::is_defined(const duckdb::BaseTableRef& name) const {
   return name.schema_name.empty() && std::ranges::any_of(defined_, is_it);
 }
 
-void TreeWalk::visit(ParsedPtr& expression, bool is_filter) {
+void TreeWalk::visit(ParsedPtr& expression, Use use) {
   if (!expression) return;
   const std::size_t tallest_sibling = std::exchange(height_, 0);
   if (expression->GetExpressionClass() == duckdb::ExpressionClass::SUBQUERY) {
     visit(*expression->Cast<duckdb::SubqueryExpression>().subquery->node, true);
   }
-  const bool has_filters = is_filter && expression->GetExpressionClass() == duckdb::ExpressionClass::CONJUNCTION;
-  duckdb::ParsedExpressionIterator::EnumerateChildren(*expression,
-                                                      [&](ParsedPtr& child) { visit(child, has_filters); });
+  visit_operands(*expression, use);
   ++height_;
-  is_filter_ = is_filter;
+  use_ = use;
   on_expression(expression);
   height_ = std::max(height_, tallest_sibling);
+}
+
+void TreeWalk::visit_operands(duckdb::ParsedExpression& expression, Use use) {
+  use.picks = use.picks && expression.GetExpressionClass() == duckdb::ExpressionClass::CONJUNCTION;
+  if (expression.type != ExpressionType::CASE_EXPR) {
+    return duckdb::ParsedExpressionIterator::EnumerateChildren(expression, [&](ParsedPtr& part) { visit(part, use); });
+  }
+  auto& choice = expression.Cast<duckdb::CaseExpression>();
+  for (duckdb::CaseCheck& check : choice.case_checks) {
+    visit(check.when_expr, {.picks = true, .is_per_row = use.is_per_row});
+    visit(check.then_expr, use);
+  }
+  visit(choice.else_expr, use);
 }
 
 void TreeWalk::visit(SourcePtr& source) {
@@ -131,7 +152,7 @@ void TreeWalk::visit_parts(duckdb::TableRef& source) {
     case JOIN: {
       auto& join = source.Cast<duckdb::JoinRef>();
       visit_all(join.left, join.right);
-      return visit(join.condition, true);
+      return visit(join.condition, kRowCondition);
     }
     case PIVOT: {
       auto& pivot = source.Cast<duckdb::PivotRef>();
@@ -163,14 +184,15 @@ void TreeWalk::visit(duckdb::QueryNode& query, bool is_value) {
     auto& select = query.Cast<duckdb::SelectNode>();
     on_select(select, is_value);
     visit_all(select.from_table, select.select_list);
-    visit(select.where_clause, true);
+    visit(select.where_clause, kRowCondition);
     visit(select.groups.group_expressions);
-    visit(select.having, true);
-    visit(select.qualify, true);
+    visit(select.having, {.picks = true});
+    visit(select.qualify, {.picks = true});
   } else if (query.type == duckdb::QueryNodeType::SET_OPERATION_NODE) {
-    for (auto& branch : query.Cast<duckdb::SetOperationNode>().children) {
+    auto& operation = query.Cast<duckdb::SetOperationNode>();
+    for (auto& branch : operation.children) {
       visit(*branch, is_value);
-      on_branch(*branch);
+      if (operation.setop_type != duckdb::SetOperationType::UNION_BY_NAME) on_branch(*branch);
     }
   } else if (query.type == duckdb::QueryNodeType::RECURSIVE_CTE_NODE) {
     auto& recursion = query.Cast<duckdb::RecursiveCTENode>();
@@ -205,11 +227,11 @@ void TreeWalk::visit(duckdb::CreateInfo& create) {
 
 void TreeWalk::visit(duckdb::UpdateSetInfo& set) {
   visit(set.expressions);
-  visit(set.condition, true);
+  visit(set.condition, kRowCondition);
 }
 
 void TreeWalk::visit(duckdb::MergeIntoAction& clause) {
-  visit(clause.condition, true);
+  visit(clause.condition, kRowCondition);
   visit_all(clause.update_info, clause.expressions);
 }
 

@@ -35,6 +35,7 @@ ParsedPtr parsed_call(const std::string& function, Arguments... arguments) {
 void pass_through_rule(ParsedPtr& expression, std::string_view rule);
 
 bool is_call(const duckdb::ParsedExpression& expression, std::string_view function);
+bool is_text_in_quotes(const ParsedPtr& expression);
 // The name of a column that is written with no qualifier, or else nothing.
 std::string_view bare_name(const duckdb::ParsedExpression& expression);
 
@@ -47,6 +48,12 @@ void expect_arguments(const duckdb::ParsedExpression& call, std::string_view nam
 
 // The table or view of this name, or null.
 duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name);
+
+// What becomes of an expression's value.
+struct Use {
+  bool picks = false;       // it only picks rows or a branch, so unknown is as good as false
+  bool is_per_row = false;  // it is part of a condition on rows that are not grouped yet
+};
 
 // Visits all of a statement. DuckDB's own iterators pass over subqueries, AS OF, DESCRIBE, PIVOT's columns and DML.
 class TreeWalk {
@@ -61,7 +68,7 @@ class TreeWalk {
   // These come before the parts of what they are given. `is_value` marks a subquery within an expression.
   virtual void on_select(duckdb::SelectNode& /*select*/, bool /*is_value*/) {}
   virtual void on_source(SourcePtr& /*source*/) {}
-  // These come after them. A branch is one of a set operation.
+  // These come after them. A branch is one of a set operation that pairs columns by position.
   virtual void on_branch(duckdb::QueryNode& /*branch*/) {}
   virtual void on_expression(ParsedPtr& /*expression*/) {}
 
@@ -71,8 +78,7 @@ class TreeWalk {
   bool is_defined(const duckdb::BaseTableRef& name) const;
   // Of the expression that `on_expression` is given, as it was before the walk.
   std::size_t height() const { return height_; }
-  // Whether that expression only picks rows, so that unknown is as good as false.
-  bool is_filter() const { return is_filter_; }
+  Use use() const { return use_; }
 
  private:
   template <typename... Parts>
@@ -88,7 +94,8 @@ class TreeWalk {
     if (part) visit(*part);
   }
 
-  void visit(ParsedPtr& expression, bool is_filter = false);
+  void visit(ParsedPtr& expression, Use use = {});
+  void visit_operands(duckdb::ParsedExpression& expression, Use use);
   void visit(SourcePtr& source);
   void visit(duckdb::SelectStatement& select) { visit(select.node); }
   void visit(duckdb::QueryNode& query, bool is_value = false);
@@ -101,7 +108,7 @@ class TreeWalk {
   std::vector<const duckdb::TableRef*> sources_;
   std::vector<std::string> defined_;
   std::size_t height_ = 0;
-  bool is_filter_ = false;
+  Use use_;
 };
 
 }  // namespace frazil::engine::dialect

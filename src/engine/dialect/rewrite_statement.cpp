@@ -92,7 +92,7 @@ class Rewrite final : public TreeWalk {
   void on_branch(duckdb::QueryNode& branch) override { leave_literals_untyped(branch); }
 
   void on_expression(ParsedPtr& expression) override {
-    rewrite_expression(expression, spelling_, is_filter());
+    rewrite_expression(expression, spelling_, use());
     add_checkpoint(expression, height());
   }
 

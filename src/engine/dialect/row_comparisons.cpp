@@ -4,6 +4,7 @@
 #include <span>
 
 #include "engine/dialect/planning_bounds.h"
+#include "engine/dialect/rules.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -15,29 +16,28 @@ constexpr std::size_t kMaxCopiedParts = 50 * kMaxExpandedParts;
 // A longer list is looked up in a hash table, where that gives the same rows.
 constexpr std::size_t kMaxRowsTriedInTurn = 100;
 constexpr const char* kCandidatesName = "redshift candidates";
+constexpr const char* kUnsettled =
+    "several columns IN a subquery meet a NULL, which is supported in WHERE and ON only: write EXISTS instead";
 
 class Survey final : public TreeWalk {
  public:
-  explicit Survey(ParsedPtr& expression) { walk(expression); }
-
-  void check_copies(std::size_t copies) const {
-    if (parts_ * copies > kMaxCopiedParts) throw expression_too_large();
-  }
-  // There, a window or a count of all rows would be about the subquery's rows.
-  bool fits_subquery() const { return fits_subquery_; }
+  std::size_t parts = 0;
+  bool is_random = false;
 
  private:
   void on_expression(ParsedPtr& expression) override {
-    ++parts_;
-    const auto is_constant = [](const ParsedPtr& part) { return part->type == ExpressionType::VALUE_CONSTANT; };
-    const bool counts_all = (is_call(*expression, "count_star") || is_call(*expression, "count")) &&
-                            std::ranges::all_of(expression->Cast<duckdb::FunctionExpression>().children, is_constant);
-    if (counts_all || expression->GetExpressionClass() == duckdb::ExpressionClass::WINDOW) fits_subquery_ = false;
+    ++parts;
+    is_random = is_random || is_call(*expression, "random");
   }
-
-  std::size_t parts_ = 0;
-  bool fits_subquery_ = true;
 };
+
+// False if the copies would differ. Throws if they are too many.
+bool may_copy(ParsedPtr& expression, std::size_t copies) {
+  Survey survey;
+  survey.walk(expression);
+  if (survey.parts * copies > kMaxCopiedParts) throw expression_too_large();
+  return !survey.is_random;
+}
 
 // Empty if the expression is not written as a row.
 Row columns_of(const ParsedPtr& expression) {
@@ -105,8 +105,7 @@ ParsedPtr rows_in_order(ExpressionType comparison, ExpressionType strictly, Row 
 ParsedPtr rewrite_row_comparison(ParsedPtr& expression) {
   using enum ExpressionType;
   const auto& node = expression->Cast<duckdb::ComparisonExpression>();
-  if (!are_like_rows(node.left, node.right)) return nullptr;
-  Survey(expression).check_copies(2);
+  if (!are_like_rows(node.left, node.right) || !may_copy(expression, 2)) return nullptr;
   const Row left = columns_of(node.left);
   const Row right = columns_of(node.right);
   switch (node.type) {
@@ -125,17 +124,38 @@ ParsedPtr rewrite_row_comparison(ParsedPtr& expression) {
   }
 }
 
-ParsedPtr rewrite_row_in_list(ParsedPtr& expression, bool is_filter) {
+ParsedPtr rewrite_row_between(ParsedPtr& expression) {
+  using enum ExpressionType;
+  const auto& node = expression->Cast<duckdb::BetweenExpression>();
+  const bool has_rows = are_like_rows(node.input, node.lower) && are_like_rows(node.input, node.upper);
+  if (!has_rows || !may_copy(expression, 4)) return nullptr;
+  const Row row = columns_of(node.input);
+  return both_of(rows_in_order(COMPARE_GREATERTHANOREQUALTO, COMPARE_GREATERTHAN, row, columns_of(node.lower)),
+                 rows_in_order(COMPARE_LESSTHANOREQUALTO, COMPARE_LESSTHAN, row, columns_of(node.upper)));
+}
+
+// In a struct, a value in quotes is a text, and would make one of the column that it is compared with.
+void type_quoted_values(ParsedList& operands) {
+  for (const ParsedPtr& item : operands | std::views::drop(1)) {
+    auto& values = item->Cast<duckdb::FunctionExpression>().children;
+    for (auto&& [value, column] : std::views::zip(values, columns_of(operands.front()))) {
+      if (!is_text_in_quotes(value) && value->type != ExpressionType::VALUE_PARAMETER) continue;
+      value = parsed_call(function_of("typed_like"), std::move(value), column->Copy());
+    }
+  }
+}
+
+ParsedPtr rewrite_row_in_list(ParsedPtr& expression, Use use) {
   using enum ExpressionType;
   ParsedList& operands = expression->Cast<duckdb::OperatorExpression>().children;
   const Row items = Row(operands).subspan(1);
   const auto is_like_first = [&](const ParsedPtr& item) { return are_like_rows(operands.front(), item); };
-  if (!std::ranges::all_of(items, is_like_first)) return nullptr;
+  if (!std::ranges::all_of(items, is_like_first) || !may_copy(operands.front(), operands.size())) return nullptr;
   const Row row = columns_of(operands.front());
-  Survey(operands.front()).check_copies(items.size() + 1);
   const bool is_long = items.size() > kMaxRowsTriedInTurn;
   ParsedPtr has_no_null = each_tested(CONJUNCTION_AND, OPERATOR_IS_NOT_NULL, row);
-  if (is_long && is_filter && expression->type == COMPARE_IN) {
+  if (is_long && use.picks && expression->type == COMPARE_IN) {
+    type_quoted_values(operands);
     return both_of(std::move(expression), std::move(has_no_null));
   }
   ParsedList matches;
@@ -145,6 +165,7 @@ ParsedPtr rewrite_row_in_list(ParsedPtr& expression, bool is_filter) {
   if (!is_long || !std::ranges::all_of(items | std::views::transform(columns_of) | std::views::join, is_known_value)) {
     return in_turn;
   }
+  type_quoted_values(operands);
   auto choice = make_uniq<duckdb::CaseExpression>();
   choice->case_checks.push_back({std::move(has_no_null), std::move(expression)});
   choice->else_expr = std::move(in_turn);
@@ -168,13 +189,17 @@ ParsedPtr any_candidate(const duckdb::SelectStatement& query, Row candidate, Par
 
 // DuckDB finds the matches, but calls every other row unknown once either side holds a NULL. The rows with a NULL are
 // sought on each side apart, so that only they are paired with all of the other side.
-ParsedPtr rewrite_row_in_query(ParsedPtr& expression) {
+ParsedPtr rewrite_row_in_query(ParsedPtr& expression, Use use) {
   using enum ExpressionType;
   auto& node = expression->Cast<duckdb::SubqueryExpression>();
   if (node.subquery_type != duckdb::SubqueryType::ANY || node.comparison_type != COMPARE_EQUAL) return nullptr;
   const Row row = columns_of(node.child);
-  if (row.size() < 2 || !Survey(node.child).fits_subquery()) return nullptr;
-  Survey(expression).check_copies(3);
+  if (row.size() < 2 || use.picks) return nullptr;
+  // A grouped expression, an aggregate or a window would mean something else inside a subquery.
+  if (!use.is_per_row || !may_copy(expression, 3)) {
+    return parsed_call(function_of("coalesce"), std::move(expression),
+                       parsed_call("error", parsed_constant(kUnsettled)));
+  }
   ParsedList candidate;
   while (candidate.size() < row.size()) {
     candidate.push_back(
@@ -195,13 +220,15 @@ ParsedPtr rewrite_row_in_query(ParsedPtr& expression) {
 
 }  // namespace
 
-ParsedPtr compare_rows_by_column(ParsedPtr& expression, bool is_filter) {
+ParsedPtr compare_rows_by_column(ParsedPtr& expression, Use use) {
   using enum ExpressionType;
   const ExpressionType type = expression->type;
-  if (expression->GetExpressionClass() == duckdb::ExpressionClass::COMPARISON)
+  if (expression->GetExpressionClass() == duckdb::ExpressionClass::COMPARISON) {
     return rewrite_row_comparison(expression);
-  if (type == COMPARE_IN || type == COMPARE_NOT_IN) return rewrite_row_in_list(expression, is_filter);
-  if (type == SUBQUERY) return is_filter ? nullptr : rewrite_row_in_query(expression);
+  }
+  if (type == COMPARE_BETWEEN) return rewrite_row_between(expression);
+  if (type == COMPARE_IN || type == COMPARE_NOT_IN) return rewrite_row_in_list(expression, use);
+  if (type == SUBQUERY) return rewrite_row_in_query(expression, use);
   if (type != OPERATOR_IS_NULL && type != OPERATOR_IS_NOT_NULL) return nullptr;
   const Row row = columns_of(expression->Cast<duckdb::OperatorExpression>().children.front());
   return row.empty() ? nullptr : each_tested(CONJUNCTION_AND, type, row);

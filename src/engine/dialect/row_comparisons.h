@@ -6,7 +6,7 @@
 // settles it. DuckDB compares two structs, in which NULL is a value like any other.
 namespace frazil::engine::dialect {
 
-// The node's replacement, or null if it compares no rows. For `is_filter`, see TreeWalk.
-ParsedPtr compare_rows_by_column(ParsedPtr& expression, bool is_filter);
+// The node's replacement, or null if it compares no rows.
+ParsedPtr compare_rows_by_column(ParsedPtr& expression, Use use);
 
 }  // namespace frazil::engine::dialect

@@ -18,11 +18,6 @@ class BareNames final : public TreeWalk {
   }
 };
 
-bool is_text_in_quotes(const ParsedPtr& column) {
-  return column->type == ExpressionType::VALUE_CONSTANT &&
-         column->Cast<duckdb::ConstantExpression>().value.type().id() == LogicalTypeId::VARCHAR;
-}
-
 // Behind a `*`, a column's position is not known yet.
 bool may_be_grouped_by_position(const duckdb::SelectNode& select, std::size_t index) {
   const bool is_behind_star = std::ranges::contains(select.select_list | std::views::take(index), ExpressionType::STAR,
@@ -37,7 +32,18 @@ ExpressionPtr resolve_untyped(Call& call) {
   return call.take(0);
 }
 
-constexpr auto kLiteralRules = std::to_array<Rule>({{"untyped", 1, 1, resolve_untyped}});
+// The second argument is there for its type alone.
+ExpressionPtr resolve_typed_like(Call& call) {
+  if (!call.quoted(0) || call.is(1, LogicalTypeId::SQLNULL)) return call.take(0);
+  if (!call.is(1, LogicalTypeId::DECIMAL)) return call.take(0, call.type(1));
+  call.read_as_decimal(0);
+  return call.take(0);
+}
+
+constexpr auto kLiteralRules = std::to_array<Rule>({
+    {"untyped", 1, 1, resolve_untyped},
+    {"typed_like", 2, 2, resolve_typed_like},
+});
 
 }  // namespace
 
