@@ -21,10 +21,8 @@ ValueScanner::Progress ValueScanner::scan(std::string_view bytes) {
     if (c == '"') {
       in_string_ = true;
     } else if (c == '{' || c == '[') {
-      ++depth_;
-      arrays_ = arrays_ << 1U | (c == '[' ? 1U : 0U);
+      if (++depth_ < arrays_.size()) arrays_[depth_] = c == '[';
     } else if ((c == '}' || c == ']') && depth_ > 0) {
-      arrays_ >>= 1U;
       if (--depth_ == 0) return {Outcome::Closed, i + 1};
     }
   }
@@ -46,7 +44,7 @@ std::size_t ValueScanner::skip_string(std::string_view bytes, std::size_t from) 
 }
 
 bool ValueScanner::goes_on_with(char first) {
-  const bool value_may_follow = previous_ == ':' || (arrays_ & 1U) != 0;
+  const bool value_may_follow = previous_ == ':' || depth_ >= arrays_.size() || arrays_[depth_];
   if (first == '{' && !value_may_follow) return false;
   if (line_indent_ > indent_ || first == '}' || first == ']' || first == ',' || first == ':') return true;
   if (first == '"' && (previous_ == '{' || previous_ == ',')) {

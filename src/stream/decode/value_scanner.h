@@ -1,8 +1,11 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+
+#include "stream/schema/json_characters.h"
 
 namespace frazil::stream {
 
@@ -40,7 +43,7 @@ class ValueScanner {
   std::size_t indent_ = 0;
   bool ignores_layout_ = false;
   std::size_t depth_ = 0;
-  std::uint64_t arrays_ = 0;  // a bit for each open bracket, the innermost lowest: set for an array
+  std::bitset<kMaxJsonDepth + 1> arrays_;  // by depth, whether the open bracket is an array's
   bool in_string_ = false;
   bool escaped_ = false;
   char previous_ = 0;  // the last character that was not blank

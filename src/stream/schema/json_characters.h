@@ -6,6 +6,7 @@
 
 namespace frazil::stream {
 
+inline constexpr int kMaxJsonDepth = 1000;
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr bool is_blank(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }

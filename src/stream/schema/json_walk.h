@@ -10,8 +10,6 @@
 
 namespace frazil::stream {
 
-inline constexpr int kMaxJsonDepth = 1000;
-
 inline bool succeeded(simdjson::error_code error) { return error == simdjson::SUCCESS; }
 
 inline std::string_view token_of(simdjson::ondemand::value& value) {

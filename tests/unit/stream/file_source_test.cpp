@@ -315,6 +315,14 @@ TEST_F(FileSourceTest, NorDoesOneThatIsCompressed) {
   }
 }
 
+TEST_F(FileSourceTest, AShortArchiveThatBeginsAsAKnownFileDoesNotWait) {
+  write("a.json", lines(0, 1000));
+  follow("?.json*");
+  ASSERT_EQ(poll().size(), 1000U);
+  compress("b.json.gz", lines(0, 30) + lines(2000, 2010));
+  EXPECT_THAT(poll(), testing::IsSupersetOf(events(2000, 2010)));
+}
+
 // Or its content, which was not there to be recognised, would pass for new.
 TEST_F(FileSourceTest, AnArchiveDoesNotGrowOnceItIsOpen) {
   write("app.log.1.gz", "");

@@ -80,6 +80,11 @@ TEST(RecordSplitter, ATornLineTakesNoIndentedRecordThatCannotBeItsValue) {
   EXPECT_THAT(records_of("{\"a\":1,\n {\"b\":2}\n {\"c\":3}\n"), ElementsAre("{\"a\":1,", " {\"b\":2}", " {\"c\":3}"));
 }
 
+TEST(RecordSplitter, KnowsAnArrayStillAfterADeepElement) {
+  const std::string record = "{\n \"a\": [" + std::string(100, '[') + std::string(100, ']') + ",\n  {}]\n}";
+  EXPECT_THAT(records_of(record), ElementsAre(record));
+}
+
 TEST(RecordSplitter, SplitsAnArrayInAnyLayout) {
   EXPECT_THAT(records_of(R"([{"a":"]\"},"},7 , "x,",[1,2],{}])"),
               ElementsAre(R"({"a":"]\"},"})", "7", R"("x,")", "[1,2]", "{}"));

@@ -28,7 +28,10 @@ class FileCursor {
   bool search(std::span<char> buffer, std::span<const RecentContent> recent = {});
   bool has_mark() const { return mark_.has_value(); }
   // It has no mark of its own, and begins as longer content did, so what seems new may be on its way to that.
-  bool may_be_partial_copy() const { return ran_short_ && has_rest() && (!mark_ || mark_->owner == 0); }
+  // An archive that is on its way looks damaged instead.
+  bool may_be_partial_copy() const {
+    return ran_short_ && !file_->is_archive() && has_rest() && (!mark_ || mark_->owner == 0);
+  }
 
   // Reads no further than the size that the file had at the start, or at the last `resume`.
   Progress read(std::span<char> buffer, LineBatch& batch);
