@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/catalog/schema_names.h"
 #include "engine/dialect/dialect.h"
+#include "engine/dialect/parsed_tree.h"
 
 namespace frazil::engine {
 
@@ -16,7 +17,7 @@ duckdb::unique_ptr<duckdb::SQLStatement> parse_statement(ClientContext& context,
   }
   // With no text to quote, DuckDB leaves the position of an error apart from its message.
   parser.statements[0]->query.clear();
-  qualify_hidden_target(context, *parser.statements[0]);
+  qualify_hidden_target(context, dialect::without_explain(*parser.statements[0]));
   rewrite_as_redshift(context, *parser.statements[0], text);
   qualify_ambiguous_schemas(context, *parser.statements[0]);
   return std::move(parser.statements[0]);

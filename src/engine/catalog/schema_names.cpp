@@ -2,7 +2,6 @@
 
 #include <duckdb/main/database_manager.hpp>
 #include <duckdb/parser/statement/delete_statement.hpp>
-#include <duckdb/parser/statement/explain_statement.hpp>
 #include <duckdb/parser/statement/insert_statement.hpp>
 #include <duckdb/parser/statement/merge_into_statement.hpp>
 #include <duckdb/parser/statement/update_statement.hpp>
@@ -21,12 +20,9 @@ class SchemaQualifier final : public dialect::TreeWalk {
 
   // The table of an INSERT is the only one that is no source.
   void qualify_target(duckdb::SQLStatement& statement) {
-    if (statement.type == duckdb::StatementType::EXPLAIN_STATEMENT) {
-      qualify_target(*statement.Cast<duckdb::ExplainStatement>().stmt);
-    } else if (statement.type == duckdb::StatementType::INSERT_STATEMENT) {
-      auto& insert = statement.Cast<duckdb::InsertStatement>();
-      qualify(insert.catalog, insert.schema);
-    }
+    if (statement.type != duckdb::StatementType::INSERT_STATEMENT) return;
+    auto& insert = statement.Cast<duckdb::InsertStatement>();
+    qualify(insert.catalog, insert.schema);
   }
 
  private:
@@ -50,9 +46,7 @@ class SchemaQualifier final : public dialect::TreeWalk {
 void qualify_if_hidden(ClientContext& context, const duckdb::CommonTableExpressionMap& with, duckdb::TableRef& target) {
   auto& name = target.Cast<duckdb::BaseTableRef>();
   if (!name.schema_name.empty() || !with.map.contains(name.table_name)) return;
-  const duckdb::EntryLookupInfo lookup(duckdb::CatalogType::TABLE_ENTRY, name.table_name);
-  auto table = duckdb::Catalog::GetEntry(context, INVALID_CATALOG, INVALID_SCHEMA, lookup,
-                                         duckdb::OnEntryNotFound::THROW_EXCEPTION);
+  auto table = dialect::find_relation(context, name, duckdb::OnEntryNotFound::THROW_EXCEPTION);
   name.catalog_name = table->ParentCatalog().GetName();
   name.schema_name = table->ParentSchema().name;
 }
@@ -63,15 +57,13 @@ void qualify_ambiguous_schemas(ClientContext& context, duckdb::SQLStatement& sta
   const auto* transaction = ClientState::of(context).transaction;
   if (transaction == nullptr) return;
   SchemaQualifier qualifier(transaction->lake().catalog(), duckdb::DatabaseManager::GetDefaultDatabase(context));
-  qualifier.qualify_target(statement);
+  qualifier.qualify_target(dialect::without_explain(statement));
   qualifier.walk(statement);
 }
 
 void qualify_hidden_target(ClientContext& context, duckdb::SQLStatement& statement) {
   using enum duckdb::StatementType;
-  if (statement.type == EXPLAIN_STATEMENT) {
-    qualify_hidden_target(context, *statement.Cast<duckdb::ExplainStatement>().stmt);
-  } else if (statement.type == UPDATE_STATEMENT) {
+  if (statement.type == UPDATE_STATEMENT) {
     auto& update = statement.Cast<duckdb::UpdateStatement>();
     qualify_if_hidden(context, update.cte_map, *update.table);
   } else if (statement.type == DELETE_STATEMENT) {

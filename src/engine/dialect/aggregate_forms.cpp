@@ -26,9 +26,7 @@ void listagg_as_string_agg(const AggregateParts& call) {
   ParsedPtr has_text = make_uniq<duckdb::ComparisonExpression>(
       ExpressionType::COMPARE_NOTEQUAL, make_uniq<duckdb::CastExpression>(LogicalType::VARCHAR, arguments[0]->Copy()),
       parsed_constant(""));
-  call.filter = call.filter ? make_uniq<duckdb::ConjunctionExpression>(ExpressionType::CONJUNCTION_AND,
-                                                                       std::move(call.filter), std::move(has_text))
-                            : std::move(has_text);
+  call.filter = call.filter ? both_of(std::move(call.filter), std::move(has_text)) : std::move(has_text);
   call.name = "string_agg";
 }
 

@@ -6,6 +6,7 @@
 
 #include "engine/dialect/planning_bounds.h"
 #include "engine/dialect/rules.h"
+#include "engine/dialect/survey.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -18,46 +19,21 @@ constexpr std::size_t kFewCopiedParts = 200;
 constexpr std::size_t kFewCopiedPartsBesideColumns = 2000;
 // The binder copies its operand, so only a few may nest before they count as large.
 constexpr std::size_t kPartsOfBetween = kFewCopiedParts / 4;
-constexpr const char* kOperandName = "redshift operand";
-
-class PartCounter final : public TreeWalk {
- public:
-  std::size_t parts = 0;
-  bool fits_lambda = true;
-  bool has_columns = false;
-  bool is_random = false;
-
- private:
-  void on_expression(ParsedPtr& expression) override {
-    using enum duckdb::ExpressionClass;
-    const duckdb::ExpressionClass kind = expression->GetExpressionClass();
-    parts += kind == BETWEEN ? kPartsOfBetween : 1;
-    has_columns = has_columns || (kind == COLUMN_REF && bare_name(*expression) != kOperandName);
-    is_random = is_random || is_call(*expression, "random");
-    fits_lambda = fits_lambda && kind != SUBQUERY && kind != WINDOW && kind != STAR && !is_call(*expression, "unnest");
-  }
-};
-
-PartCounter parts_of(ParsedPtr& expression) {
-  PartCounter counter;
-  counter.walk(expression);
-  return counter;
-}
 
 bool is_better_as_lambda(ParsedPtr& body, std::size_t copied_parts) {
   if (copied_parts <= kFewCopiedParts) return false;
-  const PartCounter found = parts_of(body);
+  const Survey found = survey_of(body);
   return found.fits_lambda && (!found.has_columns || copied_parts > kFewCopiedPartsBesideColumns);
 }
 
 // Puts the operand in each of the places, which lie in `body` and are empty. A large or random one is computed once
 // instead, as the only item of a list that a lambda goes through.
 ParsedPtr with_operand(ParsedPtr operand, std::span<ParsedPtr* const> places, ParsedPtr body, std::size_t copies) {
-  const PartCounter found = parts_of(operand);
-  const std::size_t copied = (found.parts - 1) * copies;
+  const Survey found = survey_of(operand);
+  const std::size_t copied = (found.parts - 1 + (found.betweens * (kPartsOfBetween - 1))) * copies;
   for (ParsedPtr* place : places) *place = make_uniq<duckdb::ColumnRefExpression>(kOperandName);
   const bool copies_differ = found.is_random && places.size() > 1;
-  if (copies_differ && !parts_of(body).fits_lambda) {
+  if (copies_differ && !survey_of(body).fits_lambda) {
     throw Error(ErrorKind::Unsupported, "a random value cannot choose among subqueries or windows",
                 "Compute the random value in a subquery.");
   }

@@ -28,6 +28,10 @@ constexpr Use kRowCondition{.picks = true, .is_per_row = true};
 
 ParsedPtr parsed_constant(duckdb::Value value) { return make_uniq<duckdb::ConstantExpression>(std::move(value)); }
 
+ParsedPtr both_of(ParsedPtr first, ParsedPtr second) {
+  return make_uniq<duckdb::ConjunctionExpression>(ExpressionType::CONJUNCTION_AND, std::move(first), std::move(second));
+}
+
 void pass_through_rule(ParsedPtr& expression, std::string_view rule) {
   std::string alias = std::exchange(expression->alias, {});
   expression = parsed_call(function_of(rule), std::move(expression));
@@ -63,10 +67,15 @@ void expect_arguments(const duckdb::ParsedExpression& call, std::string_view nam
   throw at_expression({ErrorKind::UndefinedFunction, std::format("wrong number of arguments for {}", name)}, call);
 }
 
-duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name) {
+duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name,
+                                                         duckdb::OnEntryNotFound if_absent) {
   const duckdb::EntryLookupInfo lookup(duckdb::CatalogType::TABLE_ENTRY, name.table_name);
-  return duckdb::Catalog::GetEntry(context, name.catalog_name, name.schema_name, lookup,
-                                   duckdb::OnEntryNotFound::RETURN_NULL);
+  return duckdb::Catalog::GetEntry(context, name.catalog_name, name.schema_name, lookup, if_absent);
+}
+
+duckdb::SQLStatement& without_explain(duckdb::SQLStatement& statement) {
+  if (statement.type != duckdb::StatementType::EXPLAIN_STATEMENT) return statement;
+  return without_explain(*statement.Cast<duckdb::ExplainStatement>().stmt);
 }
 
 void TreeWalk::walk(duckdb::SQLStatement& statement) {

@@ -23,6 +23,7 @@ using ParsedList = duckdb::vector<ParsedPtr>;
 using SourcePtr = duckdb::unique_ptr<duckdb::TableRef>;
 
 ParsedPtr parsed_constant(duckdb::Value value);
+ParsedPtr both_of(ParsedPtr first, ParsedPtr second);
 
 template <typename... Arguments>
 ParsedPtr parsed_call(const std::string& function, Arguments... arguments) {
@@ -47,7 +48,11 @@ Error at_expression(const Error& error, const duckdb::ParsedExpression& expressi
 void expect_arguments(const duckdb::ParsedExpression& call, std::string_view name, bool has_them);
 
 // The table or view of this name, or null.
-duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(ClientContext& context, const duckdb::BaseTableRef& name);
+duckdb::optional_ptr<duckdb::CatalogEntry> find_relation(
+    ClientContext& context, const duckdb::BaseTableRef& name,
+    duckdb::OnEntryNotFound if_absent = duckdb::OnEntryNotFound::RETURN_NULL);
+
+duckdb::SQLStatement& without_explain(duckdb::SQLStatement& statement);
 
 // What becomes of an expression's value.
 struct Use {

@@ -1,6 +1,5 @@
 #include <duckdb/parser/parser.hpp>
 #include <duckdb/parser/statement/delete_statement.hpp>
-#include <duckdb/parser/statement/explain_statement.hpp>
 
 #include "base/error.h"
 #include "engine/dialect/column_names.h"
@@ -58,9 +57,6 @@ void move_top_to_limit(duckdb::SelectNode& select) {
 
 // DuckDB binds each item of DELETE's USING by itself, so that one could not unnest another.
 void join_using_items(duckdb::SQLStatement& statement) {
-  if (statement.type == duckdb::StatementType::EXPLAIN_STATEMENT) {
-    return join_using_items(*statement.Cast<duckdb::ExplainStatement>().stmt);
-  }
   if (statement.type != duckdb::StatementType::DELETE_STATEMENT) return;
   auto& items = statement.Cast<duckdb::DeleteStatement>().using_clauses;
   if (items.size() < 2 || items.size() > kMaxJoinedItems) return;
@@ -106,7 +102,7 @@ class Rewrite final : public TreeWalk {
 namespace frazil::engine {
 
 void rewrite_as_redshift(ClientContext& context, duckdb::SQLStatement& statement, const std::string& text) {
-  dialect::join_using_items(statement);
+  dialect::join_using_items(dialect::without_explain(statement));
   dialect::CatalogQueryFinder finder(context);
   if (text.contains('[')) finder.walk(statement);
   std::string stripped;

@@ -5,6 +5,7 @@
 
 #include "engine/dialect/planning_bounds.h"
 #include "engine/dialect/rules.h"
+#include "engine/dialect/survey.h"
 
 namespace frazil::engine::dialect {
 namespace {
@@ -19,22 +20,9 @@ constexpr const char* kCandidatesName = "redshift candidates";
 constexpr const char* kUnsettled =
     "several columns IN a subquery meet a NULL, which is supported in WHERE and ON only: write EXISTS instead";
 
-class Survey final : public TreeWalk {
- public:
-  std::size_t parts = 0;
-  bool is_random = false;
-
- private:
-  void on_expression(ParsedPtr& expression) override {
-    ++parts;
-    is_random = is_random || is_call(*expression, "random");
-  }
-};
-
 // False if the copies would differ. Throws if they are too many.
 bool may_copy(ParsedPtr& expression, std::size_t copies) {
-  Survey survey;
-  survey.walk(expression);
+  const Survey survey = survey_of(expression);
   if (survey.parts * copies > kMaxCopiedParts) throw expression_too_large();
   return !survey.is_random;
 }
@@ -57,10 +45,6 @@ bool is_known_value(const ParsedPtr& column) {
 ParsedPtr joined_by(ExpressionType conjunction, ParsedList terms) {
   if (terms.size() == 1) return std::move(terms.front());
   return make_uniq<duckdb::ConjunctionExpression>(conjunction, std::move(terms));
-}
-
-ParsedPtr both_of(ParsedPtr first, ParsedPtr second) {
-  return make_uniq<duckdb::ConjunctionExpression>(ExpressionType::CONJUNCTION_AND, std::move(first), std::move(second));
 }
 
 ParsedPtr either_of(ParsedPtr first, ParsedPtr second) {

@@ -40,8 +40,9 @@ std::string relation_name(Inventory& inventory, ObjectId id) {
 }
 
 std::optional<ObjectId> schema_id(Inventory& inventory, const std::string& name) {
+  const std::string wanted = name_from_text(name).name;
   for (const auto& [id, schema] : inventory.names().schemas) {
-    if (equals_ignoring_case(schema.name, name_from_text(name).name)) return id;
+    if (equals_ignoring_case(schema.name, wanted)) return id;
   }
   return std::nullopt;
 }

@@ -32,19 +32,16 @@ BindData bind_version(ClientContext& context, ScalarFunction& function, Expressi
   return answer_with(function, std::format("PostgreSQL {} on Frazil, compatible with Redshift", version));
 }
 
-duckdb::vector<Value> schemas_on_path(ClientContext& context) {
-  duckdb::vector<Value> schemas;
-  for (const std::string& schema : directory_of(context).search_path()) {
-    if (duckdb::Catalog::GetSchema(context, "", schema, duckdb::OnEntryNotFound::RETURN_NULL)) {
-      schemas.emplace_back(schema);
-    }
-  }
-  return schemas;
+// Each is looked up in the catalog only once it is reached.
+auto schemas_on_path(ClientContext& context) {
+  return directory_of(context).search_path() | std::views::filter([&context](const std::string& schema) {
+           return duckdb::Catalog::GetSchema(context, "", schema, duckdb::OnEntryNotFound::RETURN_NULL) != nullptr;
+         });
 }
 
 BindData bind_current_schema(ClientContext& context, ScalarFunction& function, Expressions& /*arguments*/) {
-  const auto schemas = schemas_on_path(context);
-  return answer_with(function, schemas.empty() ? Value(LogicalType::VARCHAR) : schemas.front());
+  auto schemas = schemas_on_path(context);
+  return answer_with(function, schemas.empty() ? Value(LogicalType::VARCHAR) : Value(schemas.front()));
 }
 
 // The argument asks for the schema that is searched though the path does not name it.
@@ -52,8 +49,9 @@ BindData bind_current_schemas(ClientContext& context, ScalarFunction& function, 
   if (!arguments.front()->IsFoldable()) throw duckdb::BinderException("current_schemas takes a constant");
   const Value implicit = duckdb::ExpressionExecutor::EvaluateScalar(context, *arguments.front());
   if (implicit.IsNull()) return answer_with(function, Value(function.GetReturnType()));
-  auto schemas = schemas_on_path(context);
-  if (implicit.GetValue<bool>()) schemas.insert(schemas.begin(), Value("pg_catalog"));
+  duckdb::vector<Value> schemas;
+  if (implicit.GetValue<bool>()) schemas.emplace_back("pg_catalog");
+  for (const std::string& schema : schemas_on_path(context)) schemas.emplace_back(schema);
   return answer_with(function, Value::LIST(LogicalType::VARCHAR, std::move(schemas)));
 }
 

@@ -35,7 +35,7 @@ bool FileCursor::search(std::span<char> buffer, std::span<const RecentContent> r
   if (!search_) begin_search(buffer, recent);
   if (!search_->step(*file_, buffer)) return false;
   const std::unique_ptr<MarkSearch> ended = std::move(search_);
-  if (!size_ && ended->early_end()) {
+  if (!size_ && !recent.empty() && ended->early_end()) {
     size_ = ended->early_end();
     return false;  // to search again, for a copy of that size
   }
